@@ -1,0 +1,1 @@
+"""A symbolic proof checker for probabilistic graphical models."""

@@ -1,0 +1,75 @@
+"""What `p` may be, and everything else that a theorem declares or assumes."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from gmproofs.algebra.claims import Claim
+from gmproofs.algebra.formulas import Function, Sign, Values
+from gmproofs.algebra.graph import Graph
+from gmproofs.algebra.worlds import Table
+
+
+@dataclass(frozen=True)
+class Unconstrained:
+    """`vars`, or no model line at all."""
+
+    variables: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Directed:
+    """`dag`. The graph includes the hidden parents that `<->` adds."""
+
+    graph: Graph
+    hidden: frozenset[str] = frozenset()
+
+    @cached_property
+    def variables(self) -> tuple[str, ...]:
+        return tuple(node for node in self.graph.nodes if node not in self.hidden)
+
+
+@dataclass(frozen=True)
+class Factored:
+    """`factors`, or `ugm` with a `psi` for each maximal clique. No factor repeats a variable."""
+
+    variables: tuple[str, ...]
+    factors: tuple[Function, ...]
+
+    @cached_property
+    def graph(self) -> Graph:
+        """Joins the variables that share a factor."""
+        pairs = (
+            (a, b) for factor in self.factors for a in factor.variables for b in factor.variables if a < b
+        )
+        return Graph(self.variables, tuple(dict.fromkeys(pairs)), directed=False)
+
+
+@dataclass(frozen=True)
+class Tabulated:
+    """`table`. The setting fixes the states of all its variables."""
+
+    table: Table
+
+    @property
+    def variables(self) -> tuple[str, ...]:
+        return self.table.variables
+
+
+Model = Unconstrained | Directed | Factored | Tabulated
+
+
+@dataclass(frozen=True)
+class Setting:
+    """The hypotheses of one instance of a theorem."""
+
+    model: Model
+    states: Mapping[str, int] = field(default_factory=dict)
+    distributions: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # other than p
+    functions: tuple[Function, ...] = ()  # other than the model's factors
+    reals: Mapping[str, Sign] = field(default_factory=dict)
+    values: Values = ()  # from `values` lines: fixed once, so no relation ranges over them
+    positive: bool = False
+    assumptions: tuple[Claim, ...] = ()

@@ -1,0 +1,1 @@
+"""Decides a claim by putting searches to work, cheapest first."""
