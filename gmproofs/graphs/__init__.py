@@ -1,0 +1,1 @@
+"""Families of graphs, and functions and facts of one graph."""

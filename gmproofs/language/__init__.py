@@ -1,0 +1,1 @@
+"""The theorem language: from text to settings and claims, one instance at a time."""
