@@ -1,0 +1,51 @@
+"""Graph files: only the nodes and edges are read, never the states or the tables."""
+
+import re
+from collections.abc import Callable
+from pathlib import Path
+
+from gmproofs.errors import InputError
+from gmproofs.language.graph_files.bif import read_bif, read_xmlbif
+from gmproofs.language.graph_files.dagitty import read_dagitty
+from gmproofs.language.graph_files.dot import read_dot
+from gmproofs.language.graph_files.drawing import Drawing, GraphFile
+from gmproofs.language.graph_files.edge_lists import read_edge_list
+
+__all__ = ["GraphFile", "read_graph"]
+
+GRAPH_FILE_BYTES = 50_000_000
+
+_BY_SUFFIX: dict[str, Callable[[Drawing], None]] = {
+    ".bif": read_bif,
+    **dict.fromkeys((".xml", ".xmlbif", ".bifxml"), read_xmlbif),
+    **dict.fromkeys((".dot", ".gv"), read_dot),
+    **dict.fromkeys((".dagitty", ".dag"), read_dagitty),
+    **dict.fromkeys((".edges", ".edgelist", ".csv", ".tsv", ".txt"), read_edge_list),
+}
+# Tools save these three formats under each other's suffixes, and as .txt.
+_BY_OPENING = (
+    (re.compile(r"\s*<"), read_xmlbif),
+    (re.compile(r"\s*(?:p?dag|mag|pag)\b[^{\n]*\n?\{", re.IGNORECASE), read_dagitty),
+    (re.compile(r"\s*(?:strict\s+)?digraph\b[^{\n]*\n?\{", re.IGNORECASE), read_dot),
+)
+
+
+def read_graph(path: Path, directed: bool) -> GraphFile:
+    """A theorem file may name any path, so no error quotes what the file holds."""
+    try:
+        if not path.is_file():
+            raise InputError(f"there is no graph file '{path}'; the path is relative to the theorem file")
+        # The suffix of a link says nothing of the file behind it.
+        suffix = path.resolve().suffix.lower()
+        if suffix not in _BY_SUFFIX:
+            raise InputError(f"'{path}' is not named as a graph file; use one of {' '.join(_BY_SUFFIX)}")
+        if path.stat().st_size > GRAPH_FILE_BYTES:
+            raise InputError(f"'{path}' is over {GRAPH_FILE_BYTES:,} bytes; save its edges alone")
+        text = path.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError:
+        raise InputError(f"'{path}' is not UTF-8 text; save it as UTF-8") from None
+    except OSError as error:
+        raise InputError(f"cannot read '{path}': {error.strerror}") from None
+    drawing = Drawing(str(path), text, directed)
+    next((read for opening, read in _BY_OPENING if opening.match(text)), _BY_SUFFIX[suffix])(drawing)
+    return drawing.finished()
