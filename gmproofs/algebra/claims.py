@@ -2,12 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from gmproofs.algebra.formulas import Formula, Mul, Values
+from gmproofs.algebra.formulas import (
+    Formula,
+    Mul,
+    Probability,
+    Value,
+    Values,
+    difference,
+    generic_values,
+    variables_of,
+)
 from gmproofs.algebra.graph import Graph
 from gmproofs.algebra.substitution import fresh_value, substitute
 from gmproofs.errors import Location
@@ -22,6 +31,14 @@ class Independent(NamedTuple):
     right: frozenset[str]
     given: frozenset[str] = frozenset()
 
+    @property
+    def definition(self) -> Relation:
+        """p(a, b, c) p(c) = p(a, c) p(b, c)."""
+        left, right, given = self
+        margins = left | right | given, given, left | given, right | given
+        joint, conditions, first, second = (Probability(generic_values(sorted(margin))) for margin in margins)
+        return Relation(Mul((joint, conditions)) if given else joint, "=", Mul((first, second)))
+
 
 @dataclass(frozen=True)
 class Relation:
@@ -30,6 +47,16 @@ class Relation:
     left: Formula
     operator: Operator
     right: Formula
+
+    @cached_property
+    def gap(self) -> Formula:
+        """The side that is claimed to be the larger, less the other."""
+        return (
+            difference(self.right, self.left) if "<" in self.operator else difference(self.left, self.right)
+        )
+
+    def renamed(self, names: Mapping[Value, Value]) -> Relation:
+        return Relation(substitute(self.left, names), self.operator, substitute(self.right, names))
 
 
 @dataclass(frozen=True)
@@ -111,3 +138,26 @@ def basic_claims(*claims: Claim) -> Iterator[Independent | Relation | Factorizes
                 yield claim.definition
             case _:
                 yield claim
+
+
+def ordered_markov(dag: Graph) -> Iterator[Independent]:
+    """For each node in order: it is independent of the earlier ones, given its parents."""
+    for place, node in enumerate(dag.order):
+        parents = frozenset(dag.parents[node])
+        yield Independent(frozenset([node]), frozenset(dag.order[:place]) - parents, parents)
+
+
+def sides(*claims: Claim) -> list[Formula]:
+    """The formulas of the relations among the claims."""
+    relations = (claim for claim in basic_claims(*claims) if isinstance(claim, Relation))
+    return [side for relation in relations for side in (relation.left, relation.right)]
+
+
+def variables_in(*claims: Claim) -> tuple[str, ...]:
+    found = list(variables_of(*sides(*claims)))
+    for claim in basic_claims(*claims):
+        if isinstance(claim, Independent):
+            found += (variable for part in claim for variable in sorted(part))
+        elif isinstance(claim, Factorizes):
+            found += claim.graph.nodes
+    return tuple(dict.fromkeys(found))

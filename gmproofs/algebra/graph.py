@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Container, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -17,6 +18,11 @@ class Graph:
     @cached_property
     def parents(self) -> dict[str, tuple[str, ...]]:
         return self._grouped([(head, tail) for tail, head in self.edges])
+
+    @cached_property
+    def families(self) -> dict[str, tuple[str, ...]]:
+        """Each node, then its parents."""
+        return {node: (node, *parents) for node, parents in self.parents.items()}
 
     @cached_property
     def children(self) -> dict[str, tuple[str, ...]]:
@@ -37,6 +43,33 @@ class Graph:
                 if not unplaced[child]:
                     order.append(child)
         return tuple(order)
+
+    @cached_property
+    def maximal_cliques(self) -> tuple[tuple[str, ...], ...]:
+        """Whatever the edges' directions; in the order of the nodes."""
+        import networkx as nx
+
+        place = {node: number for number, node in enumerate(self.nodes)}
+        cliques = sorted(
+            sorted(map(place.__getitem__, c)) for c in nx.find_cliques(nx.Graph(self.neighbours))
+        )
+        return tuple(tuple(self.nodes[number] for number in clique) for clique in cliques)
+
+    def ancestry(self, nodes: Iterable[str], cut: Container[str] = ()) -> list[str]:
+        """The nodes and their ancestors, without going above a node in `cut`."""
+        found = list(dict.fromkeys(nodes))
+        seen, parents = set(found), self.parents
+        for node in found:
+            if node not in cut:
+                for parent in parents[node]:
+                    if parent not in seen:
+                        seen.add(parent)
+                        found.append(parent)
+        return found
+
+    def restricted(self, kept: Container[str]) -> Graph:
+        edges = tuple((tail, head) for tail, head in self.edges if tail in kept and head in kept)
+        return Graph(tuple(node for node in self.nodes if node in kept), edges, self.directed)
 
     def _grouped(self, pairs: list[tuple[str, str]]) -> dict[str, tuple[str, ...]]:
         groups: dict[str, list[str]] = {node: [] for node in self.nodes}

@@ -4,11 +4,22 @@ from dataclasses import dataclass
 from typing import Literal
 
 from gmproofs.algebra.claims import Chain, Claim
+from gmproofs.algebra.formulas import Formula
 from gmproofs.algebra.models import Setting
 from gmproofs.kernel.proofs import Proof
 from gmproofs.kernel.refutation import Refutation
 
 Status = Literal["proved", "refuted", "unknown"]
+
+
+@dataclass(frozen=True)
+class Diagnosis:
+    """Why a claim is false. `changed` has what differs between its sides, and `repair` is proved."""
+
+    slips: tuple[str, ...] = ()
+    changed: tuple[Formula, Formula] | None = None
+    path: tuple[str, ...] = ()
+    repair: Claim | None = None
 
 
 @dataclass(slots=True)

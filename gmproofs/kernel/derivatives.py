@@ -1,0 +1,68 @@
+"""The rules of differentiation, applied to formulas as written."""
+
+from gmproofs.algebra.formulas import (
+    MINUS_ONE,
+    ONE,
+    ZERO,
+    Add,
+    Call,
+    Derivative,
+    Div,
+    Formula,
+    Mul,
+    Notation,
+    Power,
+    Product,
+    Real,
+    Sum,
+    subformulas,
+    sum_of,
+)
+from gmproofs.algebra.substitution import substitute
+from gmproofs.errors import OutOfReach
+
+
+def derivative(formula: Derivative) -> Formula:
+    """A formula without this `diff`. It keeps `0 * body`, since no derivative exists where the body does not."""
+    slope = Add((_slope(formula.body, formula.real), Mul((ZERO, Add((formula.body,))))))
+    return substitute(slope, {}, {formula.real: formula.at})
+
+
+def _slope(formula: Formula, real: str) -> Formula:
+    def varies(part: Formula) -> bool:
+        return Real(real) in subformulas(part)
+
+    if not varies(formula):
+        return ZERO
+    match formula:
+        case Real():
+            return ONE
+        case Notation():
+            return _slope(formula.definition, real)
+        case Derivative():
+            return _slope(derivative(formula), real)
+        case Add(terms):
+            return sum_of(_slope(term, real) for term in terms)
+        case Mul(factors):
+            return sum_of(
+                Mul((*factors[:i], _slope(factor, real), *factors[i + 1 :]))
+                for i, factor in enumerate(factors)
+                if varies(factor)
+            )
+        case Div(top, bottom):
+            return _slope(Mul((top, Power(bottom, MINUS_ONE))), real)
+        case Power(base, exponent) if not varies(exponent):
+            return Mul((exponent, Power(base, Add((exponent, MINUS_ONE))), _slope(base, real)))
+        case Power(base, exponent):
+            return Mul((formula, _slope(Mul((exponent, Call("log", base))), real)))
+        case Call("log", argument):
+            return Div(_slope(argument, real), argument)
+        case Call("exp", argument):
+            return Mul((formula, _slope(argument, real)))
+        case Call("sqrt", argument):
+            return Div(_slope(argument, real), Add((formula, formula)))
+        case Sum(values, body):
+            return Sum(values, _slope(body, real))
+        case Product(values, body):
+            return Mul((formula, Sum(values, Div(_slope(body, real), body))))
+    raise OutOfReach("a derivative has no rule")

@@ -1,0 +1,163 @@
+"""Rules that pass between factors, independences and graphs."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import lru_cache
+from itertools import combinations
+
+from gmproofs.algebra import formulas as f
+from gmproofs.algebra.atoms import POSITIVE, state_of
+from gmproofs.algebra.claims import (
+    Claim,
+    Factorizes,
+    Independent,
+    Relation,
+    ordered_markov,
+    sides,
+    variables_in,
+)
+from gmproofs.algebra.formulas import Formula, Function, Probability, Sign, generic_values
+from gmproofs.algebra.graph import Graph
+from gmproofs.algebra.models import Directed, Factored, Setting, Unconstrained
+from gmproofs.kernel.domains import flattened, requirements, sign_where_defined
+from gmproofs.kernel.identities import by_normal_form
+from gmproofs.kernel.normal_form import NormalForm
+from gmproofs.kernel.proofs import Proof, require, require_setting
+from gmproofs.kernel.sums import components
+
+
+def by_separation(setting: Setting, claim: Independent) -> Proof | None:
+    """The factors of p(a, b, c) fall into two groups that share only c, so its sum splits: f(a, c) g(b, c).
+
+    Then p(a, b, c) p(c) and p(a, c) p(b, c) are both f g times the sum of f times the sum of g.
+    """
+    left, right, held = claim
+    constants = {variable for variable, count in setting.states.items() if count == 1}
+    held = held | constants if constants else held
+    model = setting.model
+    scopes: Sequence[tuple[str, ...]] = [model.variables]
+    if isinstance(model, Directed):
+        # The tables of all other nodes sum to 1, leaves first; that of a constant is 1.
+        families = model.graph.families
+        nodes = model.graph.ancestry([*left, *right, *claim.given], constants)
+        scopes = [families[node] for node in nodes if node not in constants]
+    elif isinstance(model, Factored):
+        scopes = [factor.variables for factor in model.factors]
+    # Each side joins in as one more scope, which asks for a grouping that keeps all of it together.
+    with_left = next(components([left, right, *scopes], held))
+    if 1 in with_left:
+        return None
+    return Proof(setting, claim, "separation", (), (scopes, with_left))
+
+
+def by_potentials(setting: Setting, claim: Factorizes) -> Proof | None:
+    """The normal form of the marginal is a product of atoms, each within a clique: they are the potentials."""
+    graph = claim.graph
+    require(not graph.directed, "potentials need an undirected graph")
+    forms = NormalForm(setting)
+    marginal = forms.of(Probability(generic_values(graph.nodes)), {})
+    require(len(marginal) == 1, "the marginal is no product")
+    for atom, exponent in next(iter(marginal)):
+        scope = [value.variable for value in atom.values if state_of(value) is None]
+        if (scope and exponent < 0) or any(a not in graph.neighbours[b] for a, b in combinations(scope, 2)):
+            return None
+    return Proof(setting, claim, "potentials", evidence=(forms.events, marginal))
+
+
+@lru_cache(maxsize=256)
+def _chain_rule(order: tuple[str, ...]) -> Proof | None:
+    values = generic_values(order)
+    factors = (Probability((value,), values[:place]) for place, value in enumerate(values))
+    return by_normal_form(
+        Setting(Unconstrained(order)), Relation(Probability(values), "=", f.product_of(factors))
+    )
+
+
+def by_chain_rule(setting: Setting, claim: Factorizes, premises: Sequence[Proof]) -> Proof | None:
+    """Any p is the product of p(x | earlier nodes), and each premise cuts one condition down to the parents.
+
+    Where a condition has probability 0 an earlier factor is already 0, so zeros do no harm.
+    """
+    graph = claim.graph
+    require(graph.directed and len(graph.order) == len(graph.nodes), "the graph is no DAG")
+    require_setting(setting, premises)
+    require([premise.claim for premise in premises] == list(ordered_markov(graph)), "a node has no premise")
+    chain_rule = _chain_rule(graph.order)
+    return chain_rule and Proof(setting, claim, "chain rule", (chain_rule, *premises))
+
+
+def family_setting(setting: Setting, graph: Graph, assumptions: tuple[Claim, ...] = ()) -> Setting:
+    """The setting with the graph's family for its model."""
+    if graph.directed:
+        return replace(setting, model=Directed(graph), assumptions=assumptions)
+    potentials = tuple(Function("φ", clique, Sign.NONNEGATIVE) for clique in graph.maximal_cliques)
+    return replace(setting, model=Factored(graph.nodes, potentials), assumptions=assumptions)
+
+
+def by_family(membership: Proof, inner: Proof, carried: Sequence[Proof] = ()) -> Proof:
+    """What holds throughout a graph's family, under the `carried` claims, holds of a marginal that is in it."""
+    setting = membership.setting
+    require_setting(setting, carried)
+    graph = membership.claim.graph if isinstance(membership.claim, Factorizes) else Graph((), (), True)
+    claims = tuple(proof.claim for proof in carried)
+    require_setting(family_setting(setting, graph, claims), [inner])
+    require(set(variables_in(inner.claim, *claims)) <= set(graph.nodes), "a variable is outside the graph")
+    for part in f.subformulas(*sides(inner.claim, *claims)):
+        require(not (isinstance(part, Probability) and part.do), "do(...) belongs to the declared DAG")
+        require(
+            not (isinstance(part, f.Apply) and part.function.name == "φ"),
+            "a function has the potentials' name",
+        )
+    return Proof(setting, inner.claim, "family", (membership, *carried, inner))
+
+
+def from_product(equation: Proof) -> Proof | None:
+    """An equation that gives a joint or conditional probability as a product says that p factorizes.
+
+    Wherever the joint is positive, the equation is defined and gives it. For conditionals that make a DAG this
+    is all the mass there is. Otherwise, at a point without mass either some smaller marginal is 0, which
+    serves as a potential, or the equation is defined there too.
+    """
+    setting, claim = equation.setting, equation.claim
+    if not isinstance(claim, Relation) or claim.operator != "=":
+        return None
+    values = f.in_order((claim.left.free | claim.right.free).difference(setting.values))
+    nodes = tuple(value.variable for value in values)
+
+    def is_marginal(factor: Formula) -> bool:
+        if not isinstance(factor, Probability) or factor.distribution != "p" or factor.do:
+            return False
+        return {*factor.event, *factor.given} <= {*values} and set(factor.event).isdisjoint(factor.given)
+
+    def scope(some: frozenset[f.Value] | f.Values) -> list[str]:
+        return [value.variable for value in values if value in some]
+
+    for near, far in (claim.left, claim.right), (claim.right, claim.left):
+        factors = [(*factor, side is far) for side in (near, far) for factor in flattened(side)]
+        joint, power, _ = max(factors, key=lambda x: (not x[2], is_marginal(x[0]), len(x[0].free)))
+        if not (isinstance(joint, Probability) and is_marginal(joint) and joint.event and power == 1):
+            continue
+        if len(joint.free) != len(nodes) or len(set(nodes)) < len(nodes):
+            continue
+        factors.remove((joint, 1, False))
+        marginals = [x for x, _, _ in factors if isinstance(x, Probability) and is_marginal(x)]
+        if len(marginals) == len(factors) and all(opposite and power == 1 for _, power, opposite in factors):
+            tables = [(joint.given, ()), *((x.event, x.given) for x in marginals)]
+            edges = [(a, b) for event, given in tables for b in scope(event) for a in scope(given)]
+            edges += [pair for event, _ in tables for pair in combinations(scope(event), 2)]
+            dag = Graph(nodes, tuple(dict.fromkeys(edges)), directed=True)
+            if f.in_order(v for event, _ in tables for v in event) == values and len(dag.order) == len(nodes):
+                return Proof(setting, Factorizes(dag), "product", (equation,))
+        if all(
+            len(x.free) < len(nodes)
+            if is_marginal(x)
+            else not requirements(setting, x)
+            and ((opposite and power == 1) or sign_where_defined(setting, x) == POSITIVE)
+            for x, power, opposite in factors
+        ):
+            scopes = [scope(joint.given), *(scope(x.free) for x, _, _ in factors)]
+            pairs = dict.fromkeys(pair for variables in scopes for pair in combinations(variables, 2))
+            return Proof(
+                setting, Factorizes(Graph(nodes, tuple(pairs), directed=False)), "product", (equation,)
+            )
+    return None

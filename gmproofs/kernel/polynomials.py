@@ -1,0 +1,242 @@
+"""Arithmetic on normal forms. Each rule is an identity wherever no divisor is 0."""
+
+from collections.abc import Iterable
+from fractions import Fraction
+from math import floor, lcm
+
+from flint import fmpq, fmpq_mpoly_ctx
+
+from gmproofs.algebra.atoms import (
+    ANY,
+    NONNEGATIVE,
+    POSITIVE,
+    Atom,
+    Event,
+    Monomial,
+    Polynomial,
+    Rational,
+    alone,
+    compound,
+)
+from gmproofs.deadline import tick
+from gmproofs.errors import OutOfReach
+from gmproofs.kernel.numbers import prime_powers, whole_power
+
+Factors = dict[Atom, Rational]
+_MOST_TERMS = 20_000
+_MOST_TO_FACTOR = 2_000
+
+
+class ZeroDivisor(OutOfReach):
+    pass
+
+
+def constant(number: Rational) -> Polynomial:
+    return {(): int(number) if number.denominator == 1 else number} if number else {}
+
+
+def _rational(number: fmpq) -> Rational:
+    return int(number.p) if number.q == 1 else Fraction(int(number.p), int(number.q))
+
+
+def as_constant(polynomial: Polynomial) -> Rational | None:
+    return None if polynomial.keys() - {()} else polynomial.get((), 0)
+
+
+def add(polynomials: Iterable[Polynomial]) -> Polynomial:
+    total: Polynomial = {}
+    for polynomial in polynomials:
+        for monomial, coefficient in polynomial.items():
+            total[monomial] = total.get(monomial, 0) + coefficient
+        if len(total) > _MOST_TERMS:
+            raise OutOfReach(f"the normal form has more than {_MOST_TERMS:,} terms")
+    return {monomial: coefficient for monomial, coefficient in total.items() if coefficient}
+
+
+def scale(polynomial: Polynomial, factor: Rational) -> Polynomial:
+    return {monomial: coefficient * factor for monomial, coefficient in polynomial.items() if factor}
+
+
+def evident_sign(polynomial: Polynomial) -> int:
+    """The sign, if every term shows it."""
+    signs = [
+        min((max(atom.sign, int(exponent % 2 == 0)) for atom, exponent in monomial), default=POSITIVE)
+        if coefficient > 0
+        else ANY
+        for monomial, coefficient in polynomial.items()
+    ]
+    return ANY if ANY in signs else max(signs, default=NONNEGATIVE)
+
+
+class Polynomials:
+    def __init__(self) -> None:
+        self.events: list[Event] = []
+        self.bounds: list[tuple[Polynomial, int]] = []  # polynomials known to have these signs
+
+    def multiply(self, polynomials: Iterable[Polynomial]) -> Polynomial:
+        listed = list(polynomials)
+        product = self._term(
+            item for polynomial in listed if len(polynomial) == 1 for item in polynomial.items()
+        )
+        for polynomial in listed:
+            if len(polynomial) != 1:
+                product = add(
+                    self._term((left, right)) for left in product.items() for right in polynomial.items()
+                )
+        return product
+
+    def _term(self, terms: Iterable[tuple[Monomial, Rational]]) -> Polynomial:
+        tick()
+        coefficient: Rational = 1
+        factors: Factors = {}
+        for monomial, number in terms:
+            coefficient *= number
+            for atom, exponent in monomial:
+                before = factors.get(atom, 0)
+                factors[atom] = before + exponent
+                if before and before == -exponent:
+                    self.events.append(Event("cancel", atom))
+        # Whole powers of primes, groups and magnitudes have a plainer form, and a delta is its own square.
+        kept, plainer = [], []
+        for atom, exponent in factors.items():
+            whole = floor(exponent)
+            if atom.kind == "delta":
+                exponent = int(exponent > 0)
+            elif atom.kind == "prime" and whole:
+                coefficient, exponent = coefficient * whole_power(int(atom.name), whole), exponent - whole
+            elif atom.kind == "group" and whole > 0:
+                plainer.append(self.power(dict(atom.body), whole))
+                exponent -= whole
+            elif atom.kind == "abs":
+                direction, _ = self._orientation(atom.operand)
+                whole -= 0 if direction else whole % 2
+                if whole:
+                    plainer.append({((atom.operand, whole),): direction if whole % 2 else 1})
+                    exponent -= whole
+            if exponent:
+                kept.append((atom, exponent))
+        term = {tuple(sorted(kept)): coefficient}
+        return self.multiply([term, *plainer]) if plainer else term
+
+    def cleared(self, polynomial: Polynomial) -> tuple[Polynomial, Factors]:
+        """A numerator that divides by no group, and the powers by which to multiply it back."""
+        lowest: Factors = {}
+        for monomial in polynomial:
+            for atom, exponent in monomial:
+                if atom.kind == "group" and exponent < lowest.get(atom, 0):
+                    lowest[atom] = floor(exponent)
+        clearing = tuple((atom, -exponent) for atom, exponent in lowest.items())
+        return add(self._term((item, (clearing, 1))) for item in polynomial.items()), lowest
+
+    def factor(self, polynomial: Polynomial) -> tuple[Fraction, Factors]:
+        """A number and powers of atoms whose product is the polynomial."""
+        powers: Factors = {}
+        if len(polynomial) > 1:
+            polynomial, powers = self.cleared(polynomial)
+        rows = [dict(monomial) for monomial in polynomial]
+        atoms = sorted({atom for row in rows for atom in row})
+        common = {atom: min(row.get(atom, 0) for row in rows) for atom in atoms}
+        for atom, exponent in common.items():
+            powers[atom] = powers.get(atom, 0) + exponent
+        number = Fraction(sum(polynomial.values()))
+        if len(rows) > 1:
+            units = {a: lcm(*((row.get(a, 0) - common[a]).denominator for row in rows)) for a in atoms}
+            vectors = [tuple(int((row.get(a, 0) - common[a]) * units[a]) for a in atoms) for row in rows]
+            if max(len(rows), len(atoms), *map(sum, vectors)) > _MOST_TO_FACTOR:
+                raise OutOfReach("a divisor is too large to factor")
+            coefficients = (fmpq(*coefficient.as_integer_ratio()) for coefficient in polynomial.values())
+            ring = fmpq_mpoly_ctx.get(("a", len(atoms)), "lex")
+            content, parts = ring.from_dict(dict(zip(vectors, coefficients, strict=True))).factor()
+            number = Fraction(_rational(content))
+            for part, multiplicity in parts:
+                body: Polynomial = {}
+                for vector, coefficient in part.terms():
+                    exponents = (
+                        (a, Fraction(int(k), units[a])) for a, k in zip(atoms, vector, strict=True) if k
+                    )
+                    body[tuple((a, constant(k)[()]) for a, k in exponents)] = _rational(coefficient)
+                group = compound("group", body, evident_sign(body))
+                powers[group] = powers.get(group, 0) + int(multiplicity)
+        return number, {atom: exponent for atom, exponent in powers.items() if exponent}
+
+    def _orientation(self, atom: Atom) -> tuple[int, int]:
+        """A direction (1 or -1; 0 if there is none), and the known sign of the atom times it."""
+        if atom.sign != ANY:
+            return 1, atom.sign
+        body = dict(atom.body) if atom.kind == "group" else alone(atom)
+        for bound, strength in self.bounds:
+            for shared in sorted(body.keys() & bound.keys(), reverse=True):
+                ratio = Fraction(body[shared]) / bound[shared]
+                direction = 1 if ratio > 0 else -1
+                if evident_sign(add([scale(body, direction), scale(bound, -abs(ratio))])):
+                    return direction, strength
+        return 0, ANY
+
+    def is_nonzero(self, atom: Atom) -> bool:
+        """For generic parameters, at all values and numbers of states."""
+        of_reals = atom.kind == "group" and all(
+            a.kind == "real" for monomial, _ in atom.body for a, _ in monomial
+        )
+        return of_reals or atom.kind in ("real", "function") or self._orientation(atom)[1] == POSITIVE
+
+    def sign(self, polynomial: Polynomial) -> int:
+        if evident := evident_sign(polynomial):
+            return evident
+        number, powers = self.factor(polynomial)
+        weakest = POSITIVE if number else NONNEGATIVE
+        for atom, exponent in powers.items():
+            direction, strength = self._orientation(atom)
+            number *= direction if exponent % 2 else 1
+            weakest = min(weakest, strength if exponent % 2 else max(strength, NONNEGATIVE))
+        return ANY if number < 0 else weakest
+
+    def power(self, base: Polynomial, exponent: Rational) -> Polynomial:
+        """A fractional power is taken of the magnitude, which is the base wherever that power is defined."""
+        if exponent.denominator == 1 and 0 <= exponent <= (1 if len(base) == 1 else _MOST_TO_FACTOR):
+            return self.multiply([base] * int(exponent))
+        number, powers = self.factor(base)
+        if not number:
+            if exponent < 0:
+                raise ZeroDivisor("a divisor is 0")
+            return {}
+        if exponent.denominator > 1:
+            return self.magnitude(self._with_primes(number, powers), exponent)
+        if exponent > _MOST_TO_FACTOR and len(base) > 1:
+            raise OutOfReach("a power is too large")
+        raised = tuple((atom, k * int(exponent)) for atom, k in powers.items())
+        return self._term([(raised, constant(whole_power(number, int(exponent)))[()])])
+
+    def magnitude(self, powers: Factors, exponent: Rational) -> Polynomial:
+        """|product of the powers| ** exponent."""
+        bases = (atom if atom.sign else compound("abs", alone(atom), NONNEGATIVE) for atom in powers)
+        return self._term(
+            (((base, k * exponent),), 1) for base, k in zip(bases, powers.values(), strict=True)
+        )
+
+    @staticmethod
+    def _with_primes(number: Fraction, powers: Factors) -> Factors:
+        primes = {Atom("prime", str(prime), sign=POSITIVE): k for prime, k in prime_powers(number).items()}
+        return {atom: primes.get(atom, 0) + powers.get(atom, 0) for atom in (*primes, *powers)}
+
+    def log(self, polynomial: Polynomial) -> Polynomial:
+        """log |a b| = log |a| + log |b|, and that is the logarithm wherever there is one."""
+
+        def of_atom(atom: Atom) -> Polynomial:
+            if atom.kind in ("exp", "delta"):
+                return dict(atom.body)
+            at_least_one = atom.kind in ("prime", "card")
+            operand = atom.operand if atom.kind == "abs" else atom
+            return alone(compound("log", alone(operand), NONNEGATIVE if at_least_one else ANY))
+
+        number, powers = self.factor(polynomial)
+        logs = self._with_primes(number, powers) if number else {}
+        return add(scale(of_atom(atom), exponent) for atom, exponent in logs.items())
+
+    def exp(self, polynomial: Polynomial) -> Polynomial:
+        def of_term(monomial: Monomial, coefficient: Rational) -> Polynomial:
+            match monomial:
+                case ((Atom(kind="log") as log, 1),) if self.is_nonzero(log.operand):
+                    return self.magnitude({log.operand: 1}, coefficient)
+            return {((compound("exp", {monomial: 1}, POSITIVE), coefficient),): 1}
+
+        return self.multiply(of_term(*term) for term in polynomial.items())

@@ -1,0 +1,175 @@
+"""What a formula means: tables in, number out. It shares no algebra with the normal form."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Mapping
+from fractions import Fraction
+from itertools import product
+from math import prod
+from typing import Any
+
+from gmproofs.algebra import formulas as f
+from gmproofs.algebra.formulas import Formula, Function, Value, Values
+from gmproofs.algebra.worlds import Table
+from gmproofs.deadline import tick
+from gmproofs.errors import OutOfReach
+from gmproofs.kernel.derivatives import derivative
+from gmproofs.kernel.elimination import Row, eliminate, project
+from gmproofs.kernel.numbers import Undefined
+
+Point = Mapping[Value, int]
+Intervention = tuple[tuple[str, int], ...]
+_MOST_CACHED_CELLS = 4096
+_MOST_TERMS = 100_000
+
+
+class Semantics(ABC):
+    """Subclasses supply the tables, and numbers that support `+` and `*` with each other and with fractions."""
+
+    def __init__(self) -> None:
+        self._marginals: dict[tuple[str, Intervention], dict[tuple[str, ...], Table]] = {}
+        self._sums: dict[tuple[int, Row], tuple[Formula, Any]] = {}
+        self._derivatives: dict[f.Derivative, Formula] = {}
+
+    @abstractmethod
+    def states(self, variable: str) -> int: ...
+
+    @abstractmethod
+    def tables(self, distribution: str) -> Iterable[tuple[str | None, Table]]:
+        """Tables whose product is proportional to the distribution, each with the DAG node that owns it."""
+
+    @abstractmethod
+    def _generic(self, symbol: f.Real | f.Constant | Function, row: Row) -> Any: ...
+
+    @abstractmethod
+    def _ratio(self, top: Any, bottom: Any) -> Any:
+        """Of two table entries."""
+
+    @abstractmethod
+    def _power(self, base: Any, exponent: Any) -> Any: ...
+
+    @abstractmethod
+    def _call(self, name: str, argument: Any) -> Any: ...
+
+    @abstractmethod
+    def is_zero(self, number: Any) -> bool: ...
+
+    def points(self, values: Iterable[Value]) -> Iterator[dict[Value, int]]:
+        listed = f.in_order(values)
+        for row in product(*(range(self.states(value.variable)) for value in listed)):
+            tick()
+            yield dict(zip(listed, row, strict=True))
+
+    def cells(self, variables: Iterable[str]) -> int:
+        return prod(map(self.states, variables))
+
+    def weights(self, variables: tuple[str, ...], distribution: str = "p", do: Intervention = ()) -> Table:
+        """The marginal, up to a constant."""
+        known = self._marginals.setdefault((distribution, do), {})
+        if variables not in known:
+            larger = next((table for table in known.values() if set(variables) <= set(table.variables)), None)
+            tables = [] if larger else self._tables_over(variables, distribution, do)
+            known[variables] = project(larger, variables) if larger else eliminate(tables, variables)
+        return known[variables]
+
+    def _tables_over(self, variables: Iterable[str], distribution: str, do: Intervention) -> list[Table]:
+        forced = dict(do)
+        tables = [table for owner, table in self.tables(distribution) if owner not in forced]
+        tables += [Table((variable,), {(state,): 1}) for variable, state in do]
+        covered = {variable for table in tables for variable in table.variables}
+        for variable in variables:
+            if variable not in covered:
+                tables.append(Table((variable,), {(state,): 1 for state in range(self.states(variable))}))
+        return tables
+
+    def _probability(self, distribution: str, pairs: list[tuple[str, int]], do: Intervention) -> Any:
+        row = {variable: state for variable, state in pairs if self.states(variable) > 1}
+        if any(row.get(variable, 0) != state for variable, state in pairs):
+            return Fraction(0)
+        variables = tuple(sorted(row))
+        if self.cells(variables) <= _MOST_CACHED_CELLS:
+            entries = self.weights(variables, distribution, do).entries
+            top = entries.get(tuple(row[variable] for variable in variables), 0)
+            return self._ratio(top, sum(entries.values()))
+        tables = self._tables_over(variables, distribution, do)
+        evidence = [Table((variable,), {(state,): 1}) for variable, state in row.items()]
+        return self._ratio(
+            eliminate(evidence + tables, ()).entries.get((), 0), eliminate(tables, ()).entries[()]
+        )
+
+    def value(self, formula: Formula, point: Point) -> Any:
+        def row(values: Values) -> Row:
+            return tuple([value.tag if isinstance(value.tag, int) else point[value] for value in values])
+
+        def pairs(values: Values) -> list[tuple[str, int]]:
+            return [(value.variable, state) for value, state in zip(values, row(values), strict=True)]
+
+        match formula:
+            case f.Probability(event, given, do, distribution):
+                forced = tuple(sorted(set(pairs(do))))
+                if len(dict(forced)) < len(forced):
+                    raise OutOfReach("one variable is set to two values")
+                joint = self._probability(distribution, pairs(event + given), forced)
+                if not given:
+                    return joint
+                inverse = self._power(self._probability(distribution, pairs(given), forced), Fraction(-1))
+                return Undefined.ABSORBABLE if isinstance(inverse, Undefined) else joint * inverse
+            case f.Mul(factors):
+                return self._product([self.value(factor, point) for factor in factors])
+            case f.Number(number):
+                return number
+            case f.Apply(function, arguments):
+                return self._generic(function, row(arguments))
+            case f.Add(terms):
+                return _total(self.value(term, point) for term in terms)
+            case f.Notation():
+                return self.value(formula.definition, point)
+            case f.Sum(values, body) | f.Product(values, body):
+                key = id(formula), row(tuple(formula.free))
+                if key not in self._sums:
+                    if self.cells(value.variable for value in values) > _MOST_TERMS:
+                        raise OutOfReach("a sum has too many terms to evaluate")
+                    terms_ = (self.value(body, {**point, **inner}) for inner in self.points(values))
+                    result = _total(terms_) if isinstance(formula, f.Sum) else self._product(list(terms_))
+                    self._sums[key] = formula, result  # holding the formula keeps its id unique
+                return self._sums[key][1]
+            case f.Div(top, bottom):
+                inverse = self.value(f.Power(bottom, f.MINUS_ONE), point)
+                return self._product([self.value(top, point), inverse])
+            case f.Power(base, exponent):
+                both = self.value(base, point), self.value(exponent, point)
+                return Undefined.FINAL if any(isinstance(x, Undefined) for x in both) else self._power(*both)
+            case f.Call(name, argument):
+                inside = self.value(argument, point)
+                if isinstance(inside, Undefined):
+                    return Undefined.ABSORBABLE if name == "log" else Undefined.FINAL
+                return self._call(name, inside)
+            case f.Real() | f.Constant():
+                return self._generic(formula, ())
+            case f.Card(variable):
+                return Fraction(self.states(variable))
+            case f.StateOf(value):
+                return Fraction(*row((value,)))
+            case f.Delta(left, right):
+                return Fraction(row((left,)) == row((right,)))
+            case f.Derivative():
+                if formula not in self._derivatives:
+                    self._derivatives[formula] = derivative(formula)
+                return self.value(self._derivatives[formula], point)
+        raise OutOfReach("an integral cannot be evaluated exactly")
+
+    def _product(self, factors: list[Any]) -> Any:
+        defined = [factor for factor in factors if not isinstance(factor, Undefined)]
+        if len(defined) == len(factors):
+            return prod(factors[1:], start=factors[0]) if factors else Fraction(1)
+        if any(factor is Undefined.FINAL for factor in factors):
+            return Undefined.FINAL
+        return Fraction(0) if any(map(self.is_zero, defined)) else Undefined.ABSORBABLE
+
+
+def _total(terms: Iterable[Any]) -> Any:
+    total = Fraction(0)
+    for term in terms:
+        if isinstance(term, Undefined):
+            return Undefined.FINAL
+        total = term + total
+    return total
