@@ -1,0 +1,167 @@
+"""The `gmproofs` command."""
+
+import argparse
+import io
+import json
+import os
+import signal
+import sys
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from time import monotonic
+from typing import TextIO
+
+from gmproofs.errors import InputError
+from gmproofs.report import terminal
+from gmproofs.report.accounts import entry_account
+from gmproofs.report.blocks import Block, Heading, Line, printable
+from gmproofs.report.json_output import report_json
+from gmproofs.report.tallies import Fault
+from gmproofs.report.verdicts import AS_STATED, BAD_INPUT, INTERRUPTED, Report, Skip, Verdict
+from gmproofs.running import require_positive
+from gmproofs.running.inputs import Input, read_inputs, shipped_theorems
+from gmproofs.running.runs import Run
+from gmproofs.running.sweeps import DEFAULT_TIMEOUT, Options
+
+BROKEN_PIPE = 141
+QUIET_SECONDS = 1.0  # before progress is shown
+EXIT_STATUSES = """exit status: 0 every claim came out as stated; 1 some claim came out the other way;
+2 bad input or usage; 3 none wrong, some unknown or skipped; 4 internal error; 130 interrupted"""
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    for stream in sys.stdout, sys.stderr:
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    options = _parse(arguments)
+    previous = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        return _check(options) if options.command == "check" else _list(options)
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python complains on exit
+        return BROKEN_PIPE
+    finally:
+        signal.signal(signal.SIGTERM, previous)
+
+
+def _parse(arguments: Sequence[str] | None) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(
+        "gmproofs", description="Check claims about probabilistic graphical models."
+    )
+    commands = parser.add_subparsers(dest="command", required=True)
+    check = commands.add_parser("check", help="prove or refute the claims in files", epilog=EXIT_STATUSES)
+    listing = commands.add_parser("list", help="list theorems, by default the shipped ones")
+    for command in check, listing:
+        about = ".gm, .tex and .md files, or folders of .gm files (default: the shipped theorems)"
+        command.add_argument("paths", nargs="*", metavar="PATH", help=about)
+    add = check.add_argument
+    add("-e", dest="text", action="append", metavar="TEXT", help="theorem text; each -e is a line")
+    add("--theorem", action="append", metavar="NAME", help="check only the theorems of this name")
+    add("--json", action="store_true", help="print one JSON object")
+    add("--html", type=Path, metavar="FILE", help="also write a self-contained page")
+    add("--explain", action="store_true", help="show each proof or counterexample")
+    add("--cross-check", action="store_true", help="confirm proofs by expansion at 2 and 3 states")
+    add("--states", type=int, metavar="K", help="fix the variables that have no `states` line")
+    add(
+        "--timeout",
+        type=float,
+        default=DEFAULT_TIMEOUT,
+        metavar="S",
+        help="seconds per instance (default: 30)",
+    )
+    add("--jobs", "-j", type=int, default=1, metavar="N", help="worker processes (default: 1)")
+    add("--preamble", type=Path, metavar="FILE", help="put this file's lines before every input")
+    add("--every-display", action="store_true", help="check each displayed formula of .tex and .md files")
+
+    # argparse takes only the first run of paths, so those after an option come back as unknown.
+    options, rest = parser.parse_known_args(arguments)
+    if unknown := [argument for argument in rest if argument.startswith("-")]:
+        parser.error(printable(f"unrecognized arguments: {' '.join(unknown)}"))
+    options.paths = [Path(path) for path in options.paths + rest]
+    if options.command == "check":
+        try:
+            require_positive(timeout=options.timeout, states=options.states, jobs=options.jobs)
+        except InputError as error:
+            check.error(f"--{error}")
+    return options
+
+
+def _check(options: argparse.Namespace) -> int:
+    sources = options.paths + (["\n".join(options.text)] if options.text else [])
+    inputs = read_inputs(sources or [_shipped()], options.preamble, options.states, options.every_display)
+    screen = _Screen(options.explain, options.json)
+    diagnosed = ("show", "refute") if options.explain or options.html else ("show",)
+    run = Run(Options(options.timeout, options.cross_check, diagnosed), screen.show_new, screen.show_progress)
+    report = run.check(inputs, options.theorem, options.jobs)
+    screen.clear_progress()
+    if options.html:
+        try:
+            options.html.write_text(report.html(), encoding="utf-8")
+        except OSError as error:
+            report.entries.append(
+                InputError(f"cannot write {options.html} ({error.strerror}); check the path")
+            )
+    screen.show_new(report)
+    print(json.dumps(report_json(report, options.explain)) if options.json else report.summary, flush=True)
+    return report.exit_status
+
+
+def _shipped() -> Path:
+    folder = shipped_theorems()
+    return folder.relative_to(Path.cwd()) if folder.is_relative_to(Path.cwd()) else folder
+
+
+def _list(options: argparse.Namespace) -> int:
+    status = AS_STATED
+    for source in read_inputs(options.paths or [_shipped()]):
+        theorems, problems, _ = source.reading if isinstance(source, Input) else ([], [source], ())
+        if theorems:
+            width = max(len(theorem.name) for theorem in theorems)
+            rows = (Line(f"  {theorem.name:<{width}}  {theorem.title}".rstrip()) for theorem in theorems)
+            _print([Heading(theorems[0].file), *rows], sys.stdout)
+        for problem in problems:
+            status = BAD_INPUT
+            _print(entry_account(problem, explain=False), sys.stderr)
+    return status
+
+
+def _print(blocks: Iterable[Block], stream: TextIO) -> None:
+    colour = stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    print(*terminal.lines(blocks, colour), sep="\n", file=stream, flush=True)
+
+
+class _Screen:
+    """Prints results as they come, and a line of progress when they are slow to."""
+
+    def __init__(self, explain: bool, as_json: bool) -> None:
+        self.explain, self.as_json = explain, as_json
+        self.shown = 0
+        self.file = ""
+        self.start = monotonic()
+        self.progress_width = 0
+
+    def show_new(self, report: Report) -> None:
+        self.clear_progress()
+        for entry in report.entries[self.shown :]:
+            self.shown += 1
+            is_result = isinstance(entry, Verdict | Skip)
+            if self.as_json and not isinstance(entry, Fault):
+                continue
+            if isinstance(entry, Verdict) and entry.file != self.file:
+                self.file = entry.file
+                _print([Heading(self.file)], sys.stdout)
+            _print(entry_account(entry, self.explain), sys.stdout if is_result else sys.stderr)
+
+    def show_progress(self, theorem: str, instances: int) -> None:
+        seconds = monotonic() - self.start
+        if seconds > QUIET_SECONDS and sys.stderr.isatty():
+            line = f"{printable(theorem)[:40]}: {instances:,} checked, {seconds:.0f} s"
+            print(f"\r{line:<{self.progress_width}}", end="", file=sys.stderr, flush=True)
+            self.progress_width = max(self.progress_width, len(line))
+
+    def clear_progress(self) -> None:
+        if self.progress_width:
+            print(f"\r{' ' * self.progress_width}\r", end="", file=sys.stderr, flush=True)
+            self.progress_width = 0

@@ -1,0 +1,1 @@
+"""One record of results, rendered for the terminal, JSON, notebooks and HTML."""

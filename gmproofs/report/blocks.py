@@ -1,0 +1,127 @@
+"""The pieces of an account of a result. The terminal, notebooks and the HTML page each lay them out."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from gmproofs.algebra.claims import Claim
+from gmproofs.algebra.formulas import Formula
+from gmproofs.algebra.graph import Graph
+from gmproofs.errors import Location
+
+Math = Formula | Claim
+TONES = {"proved": "good", "refuted": "bad", "unknown": "open"}
+LONGEST_FORMULA = 4000  # characters
+
+
+def printable(words: str) -> str:
+    """Control characters, and others that would not be seen, are spelled out."""
+    if words.isprintable():
+        return words
+    words = words.replace("\t", "    ")
+    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in words)
+
+
+def written(printer: Callable[[Math], str], math: Math) -> str:
+    try:
+        spelled = printer(math)
+    except RecursionError:
+        spelled = ""
+    return spelled if 0 < len(spelled) <= LONGEST_FORMULA else "..."
+
+
+class Name(NamedTuple):
+    """The user's own text, and the mathematics to show in its place where that can be typeset."""
+
+    text: str
+    typeset: Math | None = None
+
+
+Cell = str | Name | Math
+
+
+class Line:
+    """Words and mathematics, one after the other."""
+
+    def __init__(self, *cells: Cell, label: str = "") -> None:
+        self.cells = cells
+        self.label = label
+
+
+class Heading(NamedTuple):
+    text: str
+
+
+class Excerpt(NamedTuple):
+    """The user's own line, with a caret."""
+
+    location: Location
+
+
+class Code(NamedTuple):
+    text: str
+
+
+class Grid(NamedTuple):
+    header: Sequence[Cell]
+    rows: Sequence[Sequence[Cell]]
+
+
+class Steps(NamedTuple):
+    """A derivation: each row is a label, a status and what was claimed."""
+
+    rows: Sequence[tuple[str, str, Line]]
+
+
+class Drawing(NamedTuple):
+    """A graph, with what a claim is about. Only HTML shows it."""
+
+    graph: Graph
+    path: Sequence[str]
+    mentioned: frozenset[str]
+    given: frozenset[str]
+    hidden: frozenset[str]
+
+
+class Section(NamedTuple):
+    """A one-line result and what there is to say about it. `tone` is good, bad or open."""
+
+    tone: str
+    word: str
+    title: Line
+    remark: str = ""
+    body: Sequence[Block] = ()
+
+
+Block = Line | Heading | Excerpt | Code | Grid | Steps | Drawing | Section
+
+
+class Displayed:
+    """Anything that can give an account of itself prints as text and is typeset in notebooks."""
+
+    def blocks(self, explain: bool) -> Iterator[Block]:
+        raise NotImplementedError
+
+    def explain(self) -> str:
+        """The proof, or the counterexample, or what was tried."""
+        return _as_text(self.blocks(explain=True))
+
+    def __str__(self) -> str:
+        return _as_text(self.blocks(explain=False))
+
+    def _repr_html_(self) -> str:
+        from gmproofs.report.page import fragment
+
+        return fragment(self.blocks(explain=False))
+
+    def _repr_latex_(self) -> str:
+        from gmproofs.report.typesetting import display
+
+        return display(self.blocks(explain=False))
+
+
+def _as_text(blocks: Iterable[Block]) -> str:
+    from gmproofs.report.terminal import lines
+
+    return "\n".join(lines(blocks))

@@ -1,0 +1,268 @@
+"""Checking a theorem's claims on each of its instances, in whichever process this runs."""
+
+from __future__ import annotations
+
+import traceback
+from collections.abc import Callable, Hashable, Mapping, MutableSequence
+from pathlib import Path
+from time import perf_counter
+from typing import Any, NamedTuple
+
+from gmproofs.algebra.claims import And, Chain, Claim, Independent
+from gmproofs.algebra.graph import Graph
+from gmproofs.algebra.models import Directed, Factored, Setting
+from gmproofs.deadline import Deadline, OutOfTime
+from gmproofs.errors import InputError, InternalError, Location
+from gmproofs.kernel.outcomes import Diagnosis, Outcome
+from gmproofs.language.theorems import Instance, Statement, Theorem
+from gmproofs.prover.decide import decide
+from gmproofs.report.tallies import Fault, Finding, Tally
+from gmproofs.report.verdicts import methods, refuted_parts
+from gmproofs.running.inputs import Input, located
+
+DEFAULT_TIMEOUT = 30.0
+DIAGNOSIS_SECONDS = 5.0
+CHECKPOINT_SECONDS = 0.25
+
+# A pulse says what a sweep is doing, for a supervisor to watch: which theorem, instance and call.
+THEOREM, INSTANCE, CALL = range(3)
+BETWEEN_CALLS = 0
+
+
+class Options(NamedTuple):
+    """Refuted lines whose goal is in `diagnosed` are diagnosed in the sweep; with none, when someone asks."""
+
+    timeout: float = DEFAULT_TIMEOUT
+    cross_check: bool = False
+    diagnosed: tuple[str, ...] = ()
+    bindings: Mapping[str, Graph | str | int] | None = None
+
+
+class Task(NamedTuple):
+    """One shard of some theorems of one input, which are given by their indices.
+
+    until: the only statements to check, each with the position of its last instance (None for no bound).
+    resumed: the first theorem's tallies so far, from a worker that died.
+    abandoned: the pulses at which workers died, and why. Those calls are not made again.
+    """
+
+    input: int
+    theorems: tuple[int, ...]
+    shard: tuple[int, int]
+    options: Options
+    until: Mapping[int, Any] | None = None
+    resumed: Mapping[int, Tally] = {}
+    abandoned: Mapping[tuple[int, ...], str] = {}
+
+    def tallies(self, source: Input, index: int) -> Mapping[int, Tally]:
+        """What the sweep of a theorem starts from."""
+        if self.resumed and index == self.theorems[0]:
+            return self.resumed
+        statements = self.until or range(len(source.reading.theorems[index].statements))
+        return {statement: Tally() for statement in statements}
+
+
+class Progress(NamedTuple):
+    """The tallies of one shard of one theorem, by statement."""
+
+    input: int
+    theorem: int
+    shard: int
+    tallies: Mapping[int, Tally]
+    done: bool
+
+
+Receiver = Callable[[Progress], None]
+
+
+class _Abandoned(Exception):
+    pass
+
+
+def run_task(source: Input, task: Task, send: Receiver, pulse: MutableSequence[int]) -> None:
+    for index in task.theorems:
+        pulse[THEOREM] = index
+        _Sweep(source.reading.theorems[index], task, task.tallies(source, index), send, pulse).run()
+
+
+def lost(source: Input, task: Task, index: int, why: str) -> Progress:
+    """The end of a shard that nobody will finish."""
+    tallies = task.tallies(source, index)
+    for tally in tallies.values():
+        tally.cut_short = why
+    return Progress(task.input, index, task.shard[0], tallies, done=True)
+
+
+def is_settled(tally: Tally, goal: str) -> bool:
+    """No further instance can change the verdict or `ok`.
+
+    A proved instance contradicts `refute`, but the verdict is not `proved` unless all the others are too.
+    """
+    return tally.counts["refuted"] > 0 and (goal == "show" or tally.counts["proved"] > 0)
+
+
+def diagnosis_within(timeout: float, outcome: Outcome) -> Diagnosis | None:
+    from gmproofs.prover.diagnosis import diagnose
+
+    try:
+        return diagnose(outcome, min(timeout, DIAGNOSIS_SECONDS))
+    except (OutOfTime, MemoryError, RecursionError):
+        return None
+
+
+def undecided(setting: Setting, claim: Claim | Chain, cause: BaseException) -> Outcome:
+    causes = {
+        OutOfTime: "ran out of time while writing the claim out; raise the timeout",
+        MemoryError: "ran out of memory",
+        RecursionError: "the claim is nested too deeply",
+    }
+    notes = (causes.get(type(cause), str(cause)),)
+    outcome = Outcome(setting, claim, notes=notes)
+    if isinstance(claim, Chain):
+        outcome.steps = tuple(Outcome(setting, step.claim) for step in claim.steps)
+        outcome.ends = Outcome(setting, claim.ends) if claim.ends else None
+    return outcome
+
+
+class _Sweep:
+    def __init__(
+        self,
+        theorem: Theorem,
+        task: Task,
+        tallies: Mapping[int, Tally],
+        send: Receiver,
+        pulse: MutableSequence[int],
+    ) -> None:
+        self.theorem, self.task, self.send, self.pulse = theorem, task, send, pulse
+        self.shard = task.shard if theorem.ranges else (0, 1)
+        self.tallies = tallies
+        self.next_checkpoint = perf_counter() + CHECKPOINT_SECONDS
+
+    def run(self) -> None:
+        try:
+            self._sweep()
+            # The first round of a sharded sweep does not know yet which refutation comes first.
+            if self.shard[1] == 1 or self.task.until:
+                self._diagnose()
+        except KeyboardInterrupt:
+            self._report(done=False)
+            raise
+        self._report(done=True)
+
+    def _report(self, done: bool) -> None:
+        self.send(Progress(self.task.input, self.pulse[THEOREM], self.shard[0], self.tallies, done))
+
+    def _sweep(self) -> None:
+        statements = self.theorem.statements
+        active = {
+            index: tally
+            for index, tally in self.tallies.items()
+            if not tally.error and not is_settled(tally, statements[index].goal)
+        }
+        checked = {index: tally.total for index, tally in active.items()}
+        until, pulse, clock = self.task.until, self.pulse, perf_counter()
+        try:
+            for number, instance in enumerate(self.theorem.instances(self.task.options.bindings, self.shard)):
+                pulse[INSTANCE] = number
+                for index, tally in tuple(active.items()):
+                    if until and until[index] is not None and instance.position > until[index]:
+                        del active[index]
+                    elif number >= checked[index]:
+                        if not self._check(instance, index, statements[index], tally):
+                            del active[index]
+                        clock = self._charge(tally, clock)
+                if not active:
+                    break
+        except (MemoryError, RecursionError, OutOfTime):
+            for tally in active.values():
+                tally.cut_short = "the instances are too large to list"
+        except Exception as error:
+            problem = _problem(error, Location(self.theorem.file, self.theorem.line, 1))
+            for tally in active.values():
+                tally.error = problem
+
+    def _charge(self, tally: Tally, since: float) -> float:
+        now = perf_counter()
+        tally.seconds += now - since
+        if now < self.next_checkpoint:
+            return now
+        self._report(done=False)
+        later = perf_counter()
+        self.next_checkpoint = later + max(CHECKPOINT_SECONDS, 50 * (later - now))  # at most 2% of the time
+        return later
+
+    def _begin(self, call: int) -> None:
+        self.pulse[CALL] = call
+        if self.task.abandoned and (why := self.task.abandoned.get(tuple(self.pulse))):
+            raise _Abandoned(why)
+
+    def _check(self, instance: Instance, index: int, statement: Statement, tally: Tally) -> bool:
+        """Tally one instance, and say whether the statement needs more."""
+        options = self.task.options
+        claim: Claim | Chain = _UNREAD
+        try:
+            with Deadline(options.timeout):
+                self._begin(2 * index + 1)
+                claim = instance.claim(statement)
+                self._begin(2 * index + 2)
+                outcome = decide(
+                    instance.setting, claim, timeout=options.timeout, cross_check=options.cross_check
+                )
+        except (OutOfTime, MemoryError, RecursionError, _Abandoned) as cause:
+            outcome = undecided(instance.setting, claim, cause)
+        except Exception as error:
+            tally.error = _problem(error, statement.location)
+            return False
+        finally:
+            self.pulse[CALL] = BETWEEN_CALLS
+
+        status = outcome.status
+        kind: Hashable = None
+        plainness = 0
+        if status == "proved" and statement.goal == "show" and self.theorem.ranges:
+            kind = outcome.proof.rule if outcome.proof and not outcome.proof.premises else methods(outcome)
+            plainness = _plainness(outcome)
+        kept = tally.findings.get((status, kind))
+        if not kept or plainness < kept.plainness:
+            tally.findings[status, kind] = Finding(outcome, instance.describe(), instance.position, plainness)
+        tally.note_details(outcome)
+        tally.counts[status] += 1
+        return not is_settled(tally, statement.goal)
+
+    def _diagnose(self) -> None:
+        for index, tally in self.tallies.items():
+            statement = self.theorem.statements[index]
+            if statement.goal not in self.task.options.diagnosed or not tally.counts["refuted"]:
+                continue
+            for step, part in refuted_parts(tally.ranked("refuted")[0].outcome).items():
+                self.pulse[INSTANCE] = -1 - step
+                try:
+                    self._begin(index + 1)
+                    tally.diagnoses[step] = diagnosis_within(self.task.options.timeout, part)
+                except _Abandoned:
+                    tally.diagnoses[step] = None
+                except Exception as error:
+                    tally.error = _problem(error, statement.location)
+        self.pulse[CALL] = BETWEEN_CALLS
+
+
+_UNREAD = And(())
+
+
+def _plainness(outcome: Outcome) -> int:
+    """Least for an instance whose proof is worth reading: a few nodes and edges, and no empty side."""
+    model, claim = outcome.setting.model, outcome.claim
+    edges = len(model.graph.edges) if isinstance(model, Directed | Factored) else 0
+    size = min(len(model.variables), 4) + min(edges, 3)
+    if isinstance(claim, Independent) and claim.left - claim.given and claim.right - claim.given:
+        size += 10 if claim.given else 8
+    return -size
+
+
+def _problem(error: Exception, location: Location) -> InputError | Fault:
+    if isinstance(error, InputError):
+        return located(error, location)
+    if isinstance(error, InternalError):
+        return Fault(str(error), location)
+    frame = traceback.extract_tb(error.__traceback__)[-1]
+    return Fault(f"{error!r} in {Path(frame.filename).name}, line {frame.lineno}", location)
