@@ -1,8 +1,9 @@
 """Bounds on input, each far above real use. Past one, the input is refused at once."""
 
 FILE_BYTES = 20_000_000
-NESTING = 100  # brackets, sums and other constructs inside one another, as written
-MACRO_DEPTH = 1_000  # macros inside macros, recursion included
+NESTING = 80  # brackets, sums and other constructs inside one another, as written
+MACRO_DEPTH = 10_000  # macros inside macros, recursion included
+MACRO_CALLS = 50_000  # with distinct indices, in one claim
 FORMULA_SIZE = 1_000_000  # terms in one claim, once macros, index sums and quantifiers are written out
 DIGITS = 4_000  # of one number, written or computed
 EXPONENT = 10_000
@@ -10,7 +11,6 @@ STATES = 10_000  # of one variable
 RANGE = 1_000_000  # integers in `a..b`
 VARIABLES = 200_000
 EDGES = 2_000_000
-DAG_NODES = 7  # in `dags(n)`
-GRAPH_NODES = 8  # in `graphs(n)`
+GRAPH_NODES = 7  # in `dags(n)` and `graphs(n)`
 TREE_NODES = 16  # in `trees(n)`
 FAMILY = 5_000_000  # members of `subsets(S)`, `subgraphs(G)`, `dags(S)` and the like

@@ -23,7 +23,7 @@ def latex(thing: Printable, setting: Setting | None = None) -> str:
 
 
 def latex_name(name: str) -> str:
-    parts = re.fullmatch(r"([A-Za-z]+)(?:_([A-Za-z0-9]+)|_\{([A-Za-z0-9,+-]+)\})?", name)
+    parts = re.fullmatch(r"([A-Za-z]+)(?:(?:_|(?=[0-9]+\Z))([A-Za-z0-9]+)|_\{([A-Za-z0-9,+-]+)\})?", name)
     if not parts or (len(parts[1]) > 1 and parts[1] not in GREEK):
         return rf"\text{{{name.translate(_ESCAPES)}}}"
     stem = rf"{{\{parts[1]}}}" if parts[1] in GREEK else parts[1]

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from enum import IntEnum
 from typing import ClassVar
+from unicodedata import is_normalized
 
 from gmproofs.algebra import claims as c
 from gmproofs.algebra import formulas as f
@@ -16,7 +17,7 @@ Printable = f.Formula | c.Claim | c.Chain | Graph | f.Value
 KEYWORDS = frozenset(
     {"and", "or", "not", "in", "by", "for", "where", "of", "from", "propto", "factorizes", "forall", "exists"}
 )
-_PLAIN_NAME = re.compile(r"[^\W\d_][^\W_]*(_[^\W_]+)*(_\{(\d+(,\d+)+|[^\W\d_]+[+-]\d+)\})?'*")
+_PLAIN_NAME = re.compile(r"[^\W\d_][^\W_]*(_[^\W_]+)*(_\{(\d+(,\d+)+|[^\W\d_]+[+-]\d+)\})?")
 
 
 def text(thing: Printable, setting: Setting | None = None) -> str:
@@ -26,7 +27,7 @@ def text(thing: Printable, setting: Setting | None = None) -> str:
 
 def quoted(name: str) -> str:
     """The name as the language spells it: in quotes unless it is an identifier."""
-    if _PLAIN_NAME.fullmatch(name) and "'" not in name and name.lower() not in KEYWORDS:
+    if _PLAIN_NAME.fullmatch(name) and is_normalized("NFKC", name) and name.lower() not in KEYWORDS:
         return name
     return '"' + name.replace("\\", "\\\\").replace('"', '\\"') + '"'
 
@@ -148,9 +149,8 @@ class Writer:
             return f"{self.name(variable)} = {tag}"
         if tag.strip("'"):
             return self.name(tag)
-        letter, underscore, subscript = variable.partition("_")
-        if len(letter) == 1 and letter.isascii() and self._spelled_alike[variable.lower()] <= 1:
-            variable = letter.lower() + underscore + subscript
+        if re.fullmatch(r"[A-Z](\d*|_.+)", variable) and self._spelled_alike[variable.lower()] <= 1:
+            variable = variable[0].lower() + variable[1:]
         return self.name(variable) + tag
 
     def _values(self, values: f.Values) -> str:
@@ -255,9 +255,7 @@ class Writer:
         paths: list[str] = []
         previous = None
         for tail, head in graph.edges:
-            paths.append(
-                self._form(arrow, "" if tail == previous else ", " + self.name(tail), self.name(head))
-            )
+            paths.append(self._form(arrow, "" if tail == previous else ", " + self.name(tail), self.name(head)))
             previous = head
         paths += (", " + self.name(node) for node in graph.nodes if not graph.neighbours[node])
         return "".join(paths)[2:] or self._form("{}")

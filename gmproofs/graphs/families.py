@@ -6,7 +6,7 @@ from itertools import chain, combinations, permutations, product
 from typing import TypeVar
 
 from gmproofs.algebra.graph import Graph
-from gmproofs.graphs.functions import Nodes, is_acyclic, to_networkx
+from gmproofs.graphs.functions import Nodes, is_acyclic
 
 _Member = TypeVar("_Member")
 _Edges = tuple[tuple[int, int], ...]
@@ -27,14 +27,7 @@ def subgraphs(graph: Graph) -> Iterator[Graph]:
 def cliques(graph: Graph) -> Iterator[Nodes]:
     import networkx as nx
 
-    return map(frozenset, nx.enumerate_all_cliques(to_networkx(graph)))
-
-
-def maximal_cliques(graph: Graph) -> Iterator[Nodes]:
-    """In no fixed order."""
-    import networkx as nx
-
-    return map(frozenset, nx.find_cliques(to_networkx(graph)))
+    return map(frozenset, nx.enumerate_all_cliques(nx.Graph(graph.neighbours)))
 
 
 def topological_orders(graph: Graph) -> Iterator[tuple[str, ...]]:
@@ -42,7 +35,7 @@ def topological_orders(graph: Graph) -> Iterator[tuple[str, ...]]:
 
     if not graph.nodes:
         return iter([()])
-    return map(tuple, nx.all_topological_sorts(nx.DiGraph(to_networkx(graph, directed=True))))
+    return map(tuple, nx.all_topological_sorts(nx.DiGraph(graph.children)))
 
 
 def labelled_graphs(nodes: tuple[str, ...]) -> Iterator[Graph]:
@@ -115,10 +108,7 @@ def _atlas() -> dict[int, list[_Edges]]:
 def _rankings(size: int) -> dict[tuple[int, ...], int]:
     """Each ranking of the nodes, with a bit for every pair that it puts in order."""
     pairs = list(permutations(range(size), 2))
-    return {
-        rank: sum(1 << (a * size + b) for a, b in pairs if rank[a] < rank[b])
-        for rank in permutations(range(size))
-    }
+    return {rank: sum(1 << (a * size + b) for a, b in pairs if rank[a] < rank[b]) for rank in permutations(range(size))}
 
 
 def _symmetries(size: int, edges: _Edges) -> list[tuple[int, ...]]:

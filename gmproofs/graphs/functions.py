@@ -1,27 +1,12 @@
 """Relatives of nodes, graphs made from graphs, and facts about graphs."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping
 from itertools import combinations
-from typing import TYPE_CHECKING
 
 from gmproofs.algebra.graph import Graph
 
-if TYPE_CHECKING:
-    import networkx as nx
-
 Nodes = frozenset[str]
 _Steps = Mapping[str, tuple[str, ...]]
-
-
-def to_networkx(graph: Graph, directed: bool = False) -> nx.Graph[str]:
-    import networkx as nx
-
-    converted: nx.Graph[str] = nx.DiGraph() if directed else nx.Graph()
-    converted.add_nodes_from(graph.nodes)
-    converted.add_edges_from(graph.edges)
-    return converted
 
 
 def undirected(nodes: Iterable[str], edges: Iterable[tuple[str, str]]) -> Graph:
@@ -60,7 +45,7 @@ def neighbours(graph: Graph, nodes: Nodes) -> Nodes:
 
 
 def ancestors(graph: Graph, nodes: Nodes) -> Nodes:
-    return frozenset(_reached(graph.parents, nodes) - nodes)
+    return frozenset(graph.ancestry(nodes)) - nodes
 
 
 def descendants(graph: Graph, nodes: Nodes) -> Nodes:
@@ -86,14 +71,13 @@ def moral(graph: Graph) -> Graph:
 
 
 def remove(graph: Graph, nodes: Nodes) -> Graph:
-    kept = tuple(node for node in graph.nodes if node not in nodes)
-    return Graph(kept, tuple(edge for edge in graph.edges if nodes.isdisjoint(edge)), graph.directed)
+    return graph.restricted(set(graph.nodes) - nodes)
 
 
 def eliminate(graph: Graph, nodes: Nodes) -> Graph:
     for node in [node for node in graph.nodes if node in nodes]:
         filled = undirected(graph.nodes, (*graph.edges, *combinations(graph.neighbours[node], 2)))
-        graph = remove(filled, frozenset((node,)))
+        graph = remove(filled, frozenset([node]))
     return graph
 
 
@@ -149,7 +133,7 @@ def is_acyclic(graph: Graph) -> bool:
         return len(graph.order) == len(graph.nodes)
     import networkx as nx
 
-    return not graph.edges or nx.is_forest(to_networkx(graph))
+    return not graph.edges or nx.is_forest(nx.Graph(graph.neighbours))
 
 
 def is_tree(graph: Graph) -> bool:
@@ -169,7 +153,7 @@ def is_immoral(graph: Graph) -> bool:
 def is_chordal(graph: Graph) -> bool:
     import networkx as nx
 
-    return nx.is_chordal(to_networkx(graph))
+    return nx.is_chordal(nx.Graph(graph.neighbours))
 
 
 def is_subgraph(small: Graph, large: Graph) -> bool:
