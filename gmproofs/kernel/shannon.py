@@ -1,0 +1,64 @@
+"""Linear facts about the entropies of p."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from fractions import Fraction
+from numbers import Rational
+from typing import NamedTuple
+
+from gmproofs.algebra.claims import Claim, Independent, Relation
+from gmproofs.algebra.models import Setting
+from gmproofs.kernel.identities import entropy_coefficients
+from gmproofs.kernel.proofs import Proof, Rejected, require, require_setting
+
+Form = Mapping[frozenset[str], Fraction | int]  # the sum of form[S] H(S)
+
+
+class Certificate(NamedTuple):
+    """Multipliers of mutual informations, and of the premises' slacks."""
+
+    informations: tuple[tuple[Fraction, Independent], ...]
+    premises: tuple[tuple[Fraction, Proof], ...]
+
+
+def combination(terms: Iterable[tuple[Fraction | int, Form]]) -> Form:
+    total: dict[frozenset[str], Fraction | int] = defaultdict(int)
+    for multiplier, form in terms:
+        for variables, coefficient in form.items():
+            total[variables] += multiplier * coefficient
+    return {variables: coefficient for variables, coefficient in total.items() if variables and coefficient}
+
+
+def information(claim: Independent) -> Form:
+    a, b, c = claim
+    return combination([(1, {a | c: 1}), (1, {b | c: 1}), (-1, {a | b | c: 1}), (-1, {c: 1})])
+
+
+def slack(setting: Setting, claim: Claim) -> Form:
+    """A form that the claim makes nonnegative: -I(A; B | C), or the larger side less the smaller."""
+    if isinstance(claim, Independent):
+        return combination([(-1, information(claim))])
+    if isinstance(claim, Relation) and (form := entropy_coefficients(setting, claim.gap)) is not None:
+        return combination([(1, form)])
+    raise Rejected("not a linear fact about entropies")
+
+
+def signs(claim: Claim) -> tuple[int, ...]:
+    """An equation makes both its slack and the negative of that nonnegative."""
+    return (1, -1) if isinstance(claim, Relation) and claim.operator == "=" else (1,)
+
+
+def shannon(setting: Setting, claim: Independent | Relation, certificates: Sequence[Certificate]) -> Proof:
+    """The claim's slack, with each of its signs, is exactly a sum of terms that are never negative."""
+    require(isinstance(claim, Independent) or claim.operator not in ("<", ">"), "the claim is strict")
+    require(len(certificates) == len(signs(claim)), "an equation needs a certificate each way")
+    premises = tuple({id(proof): proof for each in certificates for _, proof in each.premises}.values())
+    require_setting(setting, premises)
+    for sign, (informations, used) in zip(signs(claim), certificates, strict=True):
+        require(all(isinstance(m, Rational) for m, _ in (*informations, *used)), "a multiplier is not exact")
+        require(all(m >= 0 for m, _ in informations), "a mutual information has a negative multiplier")
+        require(all(m >= 0 or -1 in signs(p.claim) for m, p in used), "an inequality is turned round")
+        terms = [(m, information(term)) for m, term in informations]
+        terms += [(m, slack(setting, proof.claim)) for m, proof in used]
+        require(not combination([(-sign, slack(setting, claim)), *terms]), "the terms do not add up")
+    return Proof(setting, claim, "Shannon", premises, tuple(certificates))

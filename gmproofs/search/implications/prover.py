@@ -1,0 +1,200 @@
+"""Proofs from assumed independences: the cheap methods first, then the complete ones on what matters."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from functools import cached_property, partial
+
+from gmproofs.algebra.claims import Factorizes, Independent, Relation
+from gmproofs.algebra.models import Directed, Factored, Setting
+from gmproofs.deadline import tick
+from gmproofs.errors import OutOfReach
+from gmproofs.kernel.factorization import by_separation
+from gmproofs.kernel.hammersley_clifford import hammersley_clifford, pairwise_markov
+from gmproofs.kernel.proofs import Proof, Rejected
+from gmproofs.kernel.semigraphoid import contraction, independence, intersection, trivial, weakening
+from gmproofs.kernel.shannon import slack
+from gmproofs.search.implications.chaining import by_chaining, by_pairs, directly
+from gmproofs.search.implications.problem import Problem
+from gmproofs.search.implications.statements import (
+    Known,
+    Numbering,
+    Prover,
+    Statement,
+    bits,
+    numbering_of,
+    refined,
+    relevant,
+    union,
+)
+
+_QUICK_EFFORT, _THOROUGH_EFFORT = 600, 300_000
+_SEPARATION_EFFORT = 50  # what asking the model costs, in the same units
+_QUICK_VARIABLES, _CLOSURE_VARIABLES, _PROGRAM_VARIABLES = 12, 16, 10
+_WIDENED_VARIABLES = 8
+
+
+class Implications:
+    """What follows from `known`, proofs of independences and relations, and from the model."""
+
+    def __init__(self, setting: Setting, known: Sequence[Proof]) -> None:
+        self.notes: list[str] = []
+        self._setting = setting
+        self._graphical = isinstance(setting.model, Directed | Factored)
+        self._numbering = numbering_of(setting.model)
+        self._proofs = known
+        self._independences = [proof for proof in known if isinstance(proof.claim, Independent)]
+        self._constants = frozenset(name for name, count in setting.states.items() if count == 1)
+        if self._constants:
+            self._independences.append(trivial(setting, Independent(self._constants, self._constants)))
+        self._known = list(self._facts(self._numbering, self._independences))
+        self._problems: dict[tuple[tuple[int, ...], tuple[int, ...]], Problem] = {}
+
+    def prove(self, claim: Independent, thorough: bool) -> Proof | None:
+        if claim.left - claim.given <= self._constants or claim.right - claim.given <= self._constants:
+            return trivial(self._setting, claim)
+        goal = self._numbering.statement(claim)
+        try:
+            if prove := self._by_rules(goal, _QUICK_EFFORT):
+                return prove(claim)
+            problem, whole = self._problem(goal, _CLOSURE_VARIABLES if thorough else _QUICK_VARIABLES)
+            if (proof := problem.by_graphoid(claim) if problem else None) or not thorough:
+                return proof
+            if not whole and (prove := self._by_rules(goal, _THOROUGH_EFFORT)):
+                return prove(claim)
+            return self._by_entropy(claim, goal)
+        except OutOfReach as error:
+            self._note(str(error))
+            return None
+
+    def prove_entropy_relation(self, claim: Relation) -> Proof | None:
+        try:
+            form = slack(self._setting, claim)
+        except Rejected:
+            return None
+        try:
+            strict = claim.operator in ("<", ">")
+            return None if strict else self._by_entropy(claim, list(map(self._numbering.mask, form)))
+        except OutOfReach as error:
+            self._note(str(error))
+            return None
+
+    def prove_factorizes(self, claim: Factorizes) -> Proof | None:
+        if claim.graph.directed or not self._setting.positive:
+            return None
+        pairwise = []
+        for independent in pairwise_markov(claim.graph):
+            proof = self.prove(independent, thorough=True)
+            if proof is None:
+                return None
+            pairwise.append(proof)
+        return hammersley_clifford(self._setting, claim, pairwise)
+
+    def _note(self, note: str) -> None:
+        if note not in self.notes:
+            self.notes.append(note)
+
+    def _facts(self, numbering: Numbering, proofs: Iterable[Proof]) -> Iterator[Known]:
+        for proof in proofs:
+            left, right, given = statement = numbering.statement(independence(proof))
+            if left and right:
+                yield Known(statement, partial(weakening, proof))
+            if fixed := left & right:
+                given = 0 if self._setting.positive else given
+                yield Known((fixed, numbering.everything & ~given, given), partial(_by_determination, proof))
+
+    def _by_rules(self, goal: Statement, effort: int) -> Prover | None:
+        if self._graphical:
+            effort = effort * len(self._known) // (len(self._known) + _SEPARATION_EFFORT) + 1
+        prove = by_chaining(self._numbering, self._known, goal, effort, self._settle)
+        return prove or (by_pairs(self._numbering, self._known, goal) if self._setting.positive else None)
+
+    def _settle(self, goal: Statement) -> Prover | None:
+        prove = directly(self._known, goal)
+        if prove is None and self._graphical:
+            proof = by_separation(self._setting, self._numbering.claim(goal))
+            return partial(weakening, proof) if proof else None
+        return prove
+
+    def _by_entropy(self, claim: Independent | Relation, sets: Sequence[int]) -> Proof | None:
+        problem, whole = self._problem(sets, _PROGRAM_VARIABLES, relations=True)
+        proof = problem.by_entropy(claim) if problem else None
+        if proof is None and whole and self._graphical:
+            # Variables that nobody mentions, such as hidden causes, can still carry an argument.
+            everything = self._numbering.everything
+            if everything.bit_count() <= _WIDENED_VARIABLES:
+                widened, _ = self._problem([*sets, everything], _PROGRAM_VARIABLES, relations=True)
+                proof = widened.by_entropy(claim) if widened and widened is not problem else None
+        if proof is None:
+            self._note(
+                "it does not follow from Shannon's inequalities and the lemmas on four variables"
+                if whole
+                else f"more than {_PROGRAM_VARIABLES} variables matter, too many for the linear program over "
+                "Shannon's inequalities; only the nearest assumptions were tried with it"
+            )
+        return proof
+
+    @cached_property
+    def _entropy_relations(self) -> list[tuple[Proof, Sequence[int]]]:
+        found: list[tuple[Proof, Sequence[int]]] = []
+        for proof in self._proofs:
+            if isinstance(proof.claim, Relation):
+                with suppress(Rejected):
+                    found.append((proof, list(map(self._numbering.mask, slack(self._setting, proof.claim)))))
+        return found
+
+    @cached_property
+    def _statements(self) -> list[Statement]:
+        return [self._numbering.statement(independence(proof)) for proof in self._independences]
+
+    def _problem(self, sets: Sequence[int], most: int, relations: bool = False) -> tuple[Problem | None, bool]:
+        """The premises that bear on the goal's sets, on at most `most` variables; and whether all of them fit.
+
+        Variables that occur only together count as one.
+        """
+        premises = list(self._entropy_relations) if relations else []
+        wanted = union(sets)
+        kept = self._numbering.everything
+        if not self._graphical:
+            kept = relevant(self._statements, wanted | union(union(parts) for _, parts in premises))
+        for proof, (left, right, given) in zip(self._independences, self._statements, strict=True):
+            if left & kept and right & kept:
+                premises.append((proof, (left & kept, right & kept, given)))
+        mentioned = wanted | union(union(parts) for _, parts in premises)
+        # The model can tell any two of its variables apart.
+        blocks = list(bits(mentioned)) if self._graphical and mentioned.bit_count() <= most else refined([], sets)
+        if len(blocks) > most:
+            return None, False
+        chosen = []
+        for proof, parts in sorted(premises, key=lambda premise: _distance(union(premise[1]), wanted)):
+            tick()
+            if len(finer := refined(blocks, parts)) <= most:
+                blocks = finer
+                chosen.append(proof)
+        key = tuple(sorted(blocks)), tuple(sorted(map(id, chosen)))
+        if key not in self._problems:
+            numbering = Numbering(map(self._numbering.listed, key[0]))
+            independences = [proof for proof in chosen if isinstance(proof.claim, Independent)]
+            others = [proof for proof in chosen if isinstance(proof.claim, Relation)]
+            known = list(self._facts(numbering, independences))
+            self._problems[key] = Problem(self._setting, numbering, known, others)
+        return self._problems[key], len(chosen) == len(premises)
+
+
+def _distance(span: int, goal: int) -> tuple[int, int]:
+    return -min((span & goal).bit_count(), 2), (span & ~goal).bit_count()
+
+
+def _by_determination(premise: Proof, claim: Independent) -> Proof:
+    """What is on both sides of the premise is a function of its condition, so independent of everything.
+
+    Under a positive p it is constant.
+    """
+    setting = premise.setting
+    left, right, given = independence(premise)
+    fixed = (left & right) - given
+    proof = weakening(premise, Independent(fixed, fixed, given))
+    if setting.positive and given:
+        proof = intersection(proof, trivial(setting, Independent(fixed, given, fixed)))
+    _, known, condition = independence(proof)
+    anything = claim.left | claim.right | claim.given
+    return weakening(contraction(proof, trivial(setting, Independent(fixed, anything, known | condition))), claim)

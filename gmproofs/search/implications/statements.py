@@ -1,0 +1,102 @@
+"""Independence statements as bitmasks."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from gmproofs.algebra.claims import Independent
+from gmproofs.algebra.models import Directed, Model
+from gmproofs.kernel.proofs import Proof
+
+Statement = tuple[int, int, int]  # left, right, given; the sides may overlap, but never meet the condition
+Prover = Callable[[Independent], Proof]
+
+
+class Known(NamedTuple):
+    """A true statement. Most are never used, so whatever it weakens to is proved only on demand."""
+
+    statement: Statement
+    prove: Prover
+
+
+def bits(mask: int) -> Iterator[int]:
+    """Each set bit as a mask of its own, lowest first."""
+    while mask:
+        low = mask & -mask
+        yield low
+        mask ^= low
+
+
+def positions(mask: int) -> list[int]:
+    return [bit.bit_length() - 1 for bit in bits(mask)]
+
+
+def subsets(mask: int) -> Iterator[int]:
+    """In increasing order, from 0 to the mask itself."""
+    subset = 0
+    yield subset
+    while subset := (subset - mask) & mask:
+        yield subset
+
+
+def union(masks: Iterable[int]) -> int:
+    total = 0
+    for mask in masks:
+        total |= mask
+    return total
+
+
+def refined(blocks: list[int], sets: Iterable[int]) -> list[int]:
+    """Splits and adds disjoint blocks, so that each of the sets is a union of them."""
+    for mask in sets:
+        parts = [block & mask for block in blocks] + [block & ~mask for block in blocks]
+        blocks = list(filter(None, [*parts, mask & ~union(blocks)]))
+    return blocks
+
+
+def relevant(premises: Sequence[Statement], wanted: int) -> int:
+    """The wanted variables and the conditions that bear on them. A counterexample can hold the rest constant."""
+    kept, wider = -1, 0
+    while kept != wider:
+        wider = kept
+        kept = wanted | union(given for left, right, given in premises if left & wider and right & wider)
+    return kept
+
+
+def weakens_to(strong: Statement, weak: Statement) -> bool:
+    x, y, z = strong
+    a, b, c = weak
+    return not (z & ~c or c & ~(x | y | z)) and not ((a & ~x or b & ~y) and (a & ~y or b & ~x))
+
+
+class Numbering:
+    """Gives each variable a bit. Several may share one, and one that is not listed is left out."""
+
+    def __init__(self, blocks: Iterable[Sequence[str]]) -> None:
+        self.blocks = list(blocks)
+        self.everything = (1 << len(self.blocks)) - 1
+        self._bit = {name: 1 << place for place, block in enumerate(self.blocks) for name in block}
+
+    def mask(self, names: Iterable[str]) -> int:
+        mask = 0
+        for name in names:
+            mask |= self._bit.get(name, 0)
+        return mask
+
+    def listed(self, mask: int) -> tuple[str, ...]:
+        return tuple([name for place in positions(mask) for name in self.blocks[place]])
+
+    def names(self, mask: int) -> frozenset[str]:
+        return frozenset(self.listed(mask))
+
+    def statement(self, claim: Independent) -> Statement:
+        given = self.mask(claim.given)
+        return self.mask(claim.left) & ~given, self.mask(claim.right) & ~given, given
+
+    def claim(self, statement: Statement) -> Independent:
+        left, right, given = statement
+        return Independent(self.names(left), self.names(right), self.names(given))
+
+
+def numbering_of(model: Model) -> Numbering:
+    """A bit for every variable, hidden ones included."""
+    return Numbering((name,) for name in (model.graph.order if isinstance(model, Directed) else model.variables))

@@ -1,0 +1,39 @@
+"""The ways in which a distribution can fail to factorize over an undirected graph."""
+
+from collections.abc import Iterator
+
+from gmproofs.algebra.claims import Independent
+from gmproofs.algebra.graph import Graph
+from gmproofs.algebra.worlds import Table
+from gmproofs.search.implications.designs import Design
+
+_MOST_SEPARATIONS = 200
+
+
+def separations_of(graph: Graph) -> Iterator[Independent]:
+    """Connected sets, each independent of the rest given its boundary: every node, then some larger ones."""
+    nodes = frozenset(graph.nodes)
+    waiting = [frozenset({node}) for node in graph.nodes]
+    seen = set(waiting)
+    for inside in waiting:
+        boundary = frozenset(other for node in inside for other in graph.neighbours[node]) - inside
+        if outside := nodes - inside - boundary:
+            yield Independent(inside, outside, boundary)
+            for larger in (inside | {node} for node in sorted(boundary)):
+                if larger not in seen and len(seen) < _MOST_SEPARATIONS:
+                    seen.add(larger)
+                    waiting.append(larger)
+
+
+def broken_cycles(graph: Graph) -> Iterator[Design]:
+    """After Moussouris: bits along a chordless cycle that change value at most once between its two ends.
+
+    Two nodes settle one of the arcs between them, so the global Markov property holds. Yet each edge takes
+    all four values, so potentials would give every row some probability.
+    """
+    import networkx
+
+    for cycle in networkx.chordless_cycles(networkx.Graph(graph.edges)):
+        if (length := len(cycle)) > 3:
+            rows = ((bit,) * k + (1 - bit,) * (length - k) for bit in (0, 1) for k in range(length))
+            yield Design(dict.fromkeys(cycle, 2), [Table(tuple(cycle), dict.fromkeys(rows, 1))])

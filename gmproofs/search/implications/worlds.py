@@ -1,0 +1,139 @@
+"""Candidate worlds in which some independences hold and others fail. The kernel has the last word."""
+
+from collections.abc import Iterator, Sequence
+from functools import cache
+from itertools import chain, islice
+
+from gmproofs.algebra.claims import Factorizes, Independent, ordered_markov
+from gmproofs.algebra.graph import Graph
+from gmproofs.algebra.models import Directed, Factored, Setting, Tabulated
+from gmproofs.algebra.worlds import World
+from gmproofs.errors import OutOfReach
+from gmproofs.kernel.evaluation import Evaluator
+from gmproofs.kernel.refutation import holds
+from gmproofs.search.implications import catalogue
+from gmproofs.search.implications.designs import CONSTANT, Design, side_by_side, world_of
+from gmproofs.search.implications.embeddings import Stock, embeddings
+from gmproofs.search.implications.gadgets import Puzzle, copies, parities, trails
+from gmproofs.search.implications.statements import Statement, numbering_of, union, weakens_to
+from gmproofs.search.implications.stocks import LinearCode, Tables
+from gmproofs.search.implications.unfactorized import broken_cycles, separations_of
+
+_CANDIDATES = 40  # from each method
+_MOST_EMBEDDED = 24
+
+
+def structure_worlds(
+    setting: Setting, holding: Sequence[Independent], failing: Sequence[Independent | Factorizes], thorough: bool
+) -> Iterator[World]:
+    """Best first. The thorough search goes on from the quick one."""
+    if isinstance(setting.model, Tabulated):
+        return
+    search = _Search(setting, holding, thorough)
+    designs = search.breaking(failing[0]) if len(failing) == 1 else search.breaking_all(failing)
+    yield from filter(None, map(search.world, designs))
+
+
+@cache
+def _stock(kind: int, positive: bool) -> Stock:
+    """Kind 0 is the tables; any other is the prime of a linear code."""
+    if kind:
+        return LinearCode(kind, dimension=6 if kind == 2 else 4)
+    return Tables(catalogue.POSITIVE if positive else [*catalogue.WITH_ZEROS, *catalogue.POSITIVE], positive)
+
+
+class _Search:
+    def __init__(self, setting: Setting, holding: Sequence[Independent], thorough: bool) -> None:
+        self._setting, self._holding, self._thorough = setting, holding, thorough
+        model = setting.model
+        self._graph = model.graph if isinstance(model, Directed | Factored) else None
+        self._numbering = numbering = numbering_of(model)
+        self._assumed = [statement for statement in map(numbering.statement, holding) if all(statement[:2])]
+        self._premises = self._assumed + self._markov(self._graph) if self._graph else self._assumed
+        determined = union(left & right for left, right, _ in self._assumed)
+        constant = numbering.mask(name for name, count in setting.states.items() if count == 1)
+        self._free = numbering.everything & ~constant & ~(determined if setting.positive else 0)
+        self._pinned = [name for name in numbering.listed(determined) if name in setting.states]
+
+    def _markov(self, graph: Graph) -> list[Statement]:
+        """A statement for each node: the ordered Markov property of a DAG, or the local one of factors."""
+        mask = self._numbering.mask
+        statements = []
+        for name, blanket in (graph.parents if graph.directed else graph.neighbours).items():
+            node, given = mask((name,)), mask(blanket)
+            others = node - 1 if graph.directed else self._numbering.everything ^ node
+            statements.append((node, others & ~given, given))
+        return statements
+
+    def world(self, design: Design) -> World | None:
+        return world_of(self._setting, design, self._pinned)
+
+    def breaking(self, claim: Independent | Factorizes, again: bool = False) -> Iterator[Design]:
+        """With `again`, the thorough search repeats the quick one's designs."""
+        if isinstance(claim, Independent):
+            goals = [claim]
+        else:
+            goals = list(ordered_markov(claim.graph) if claim.graph.directed else separations_of(claim.graph))
+        puzzles = [self._puzzle(goal) for goal in goals]
+        puzzles = [p for p in puzzles if not any(weakens_to(premise, p.goal) for premise in self._assumed)]
+        if again or not self._thorough:
+            for puzzle in puzzles:
+                yield from self._gadgets(puzzle, thorough=False)
+            if isinstance(claim, Factorizes) and not claim.graph.directed and not self._setting.positive:
+                yield from islice(broken_cycles(claim.graph), _CANDIDATES)
+            for puzzle in puzzles[:1]:
+                yield from self._embedded(puzzle, (), 1_500)
+        if self._thorough:
+            for puzzle in puzzles:
+                yield from self._gadgets(puzzle, thorough=True)
+                yield from self._embedded(puzzle, (), 200_000 // len(puzzles))
+
+    def breaking_all(self, claims: Sequence[Independent | Factorizes]) -> Iterator[Design]:
+        """A product with a part for each claim that still holds; then, for fixed states, single designs."""
+        combined = CONSTANT
+        for claim in claims:
+            if combined is CONSTANT or not self._breaks(combined, claim):
+                products = (_product(combined, design) for design in self.breaking(claim, again=True))
+                found = next((design for design in products if self._breaks(design, claim)), None)
+                if found is None:
+                    break
+                combined = found
+        else:
+            yield combined
+        puzzles = [self._puzzle(claim) for claim in claims if isinstance(claim, Independent)]
+        if puzzles and self._setting.states:
+            yield from self._embedded(puzzles[0], [p.goal for p in puzzles[1:]], 200_000 if self._thorough else 1_500)
+
+    def _breaks(self, design: Design, claim: Independent | Factorizes) -> bool:
+        world = self.world(design)
+        try:
+            evaluator = Evaluator(self._setting, world) if world else None
+        except OutOfReach:
+            return False
+        if evaluator is None or holds(evaluator, claim) is not False:
+            return False
+        return all(holds(evaluator, premise) for premise in self._holding)
+
+    def _puzzle(self, claim: Independent) -> Puzzle:
+        goal = self._numbering.statement(claim)
+        return Puzzle(self._numbering, self._premises, goal, self._free, self._setting.positive)
+
+    def _gadgets(self, puzzle: Puzzle, thorough: bool) -> Iterator[Design]:
+        effort = 500_000 if thorough else 5_000
+        methods = copies(puzzle, effort), parities(puzzle, effort), trails(puzzle, self._graph, 100 if thorough else 2)
+        return chain.from_iterable(islice(method, _CANDIDATES) for method in methods)
+
+    def _embedded(self, puzzle: Puzzle, also_failing: Sequence[Statement], effort: int) -> Iterator[Design]:
+        mentioned = union(map(union, [puzzle.goal, *also_failing, *self._assumed]))
+        if self._graph and puzzle.free.bit_count() > _MOST_EMBEDDED:
+            puzzle = puzzle._replace(free=puzzle.free & mentioned)
+        for kind in (0,) if puzzle.positive else (0, 2, 3):
+            found = embeddings(puzzle, also_failing, _stock(kind, puzzle.positive), effort)
+            yield from islice(filter(self.world, found), _CANDIDATES)
+
+
+def _product(first: Design, second: Design) -> Design:
+    try:
+        return side_by_side(first, second)
+    except OutOfReach:
+        return CONSTANT
