@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from gmproofs.algebra.formulas import Real, Value, Values
 from gmproofs.algebra.models import Directed
 from gmproofs.errors import InputError
-from gmproofs.language.indices import ellipsis, evaluate, macro_case, meanings, sorts, variable_named
 from gmproofs.language.macros import Macro, expand
+from gmproofs.language.meanings import ellipsis, macro_case, meanings, sorts, variable_named
 from gmproofs.language.scope import Scope
 from gmproofs.language.syntax import Node
 from gmproofs.language.things import Thing, describe, kind_of, members
@@ -115,7 +115,7 @@ def _arguments(node: Node, scope: Scope) -> list[Argument]:
         raise InputError("do(...) belongs right of the bar in p(...); write p(y | do(x))")
     if node.kind in ("product", "power", "sum", "prod", "int", "call") and "formula" in sorts(node, scope):
         raise InputError("expected a value such as x, x' or X = 1, but this is a formula; separate values with commas")
-    return _primed([evaluate(node, scope)], node, scope)
+    return _primed([scope.evaluate(node)], node, scope)
 
 
 def _yields_to_variable(macro: Macro, node: Node, scope: Scope) -> bool:

@@ -10,9 +10,13 @@ from gmproofs.algebra.formulas import Number, Probability, Values
 from gmproofs.errors import InputError
 from gmproofs.language.arguments import values_of, variable_set
 from gmproofs.language.builtins import require_acyclic
-from gmproofs.language.formulas import Reading, ranging_values, read
-from gmproofs.language.indices import compare, evaluate, graph_function, graph_of, holds, macro_case, scopes, sorts
+from gmproofs.language.clauses import holds, scopes
+from gmproofs.language.drawings import graph_of
+from gmproofs.language.facts import compare
+from gmproofs.language.formulas import read
 from gmproofs.language.macros import expand
+from gmproofs.language.meanings import graph_function, macro_case, sorts
+from gmproofs.language.reading import Reading, ranging_values
 from gmproofs.language.scope import Scope
 from gmproofs.language.statements import PROBABILITY_NAMES
 from gmproofs.language.syntax import Node
@@ -129,7 +133,7 @@ def _steps(node: Node, scope: Scope) -> tuple[list[Claim], Claim | None]:
     terms, signs = [node.parts[0], *(step.parts[0] for step in steps)], {step.text for step in steps}
     overall = _overall_sign(steps, signs)
     if _is_about_indices(terms, signs, scope):
-        found = [evaluate(term, scope) for term in terms]
+        found = [scope.evaluate(term) for term in terms]
         facts: list[Claim] = []
         for step, left, right in zip(steps, found, found[1:], strict=False):
             with step:

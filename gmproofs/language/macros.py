@@ -56,9 +56,7 @@ class Macro:
         self.name, self.cases = name, cases
         self.arities = {len(case.indices) for case in cases}
 
-    def select(
-        self, indices: Sequence[Thing], scope: Scope, evaluate: Callable[[Node, Scope], Thing]
-    ) -> tuple[Case, Scope]:
+    def select(self, indices: Sequence[Thing], scope: Scope) -> tuple[Case, Scope]:
         """The case that applies, and the scope of its body."""
         cases = [case for case in self.cases if len(case.indices) == len(indices)]
         if not cases:
@@ -76,7 +74,7 @@ class Macro:
                 if pattern.is_word and (case is general or scope.outer.get(pattern.text) is None):
                     if bound.setdefault(pattern.text, index) != index:
                         raise pattern.error(f"the index {pattern.text!r} is named twice; rename one")
-                elif evaluate(pattern, scope.inside(bound)) != index:
+                elif scope.inside(bound).evaluate(pattern) != index:
                     break
             else:
                 if case is not general and len(bound) == len(indices):

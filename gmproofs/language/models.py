@@ -14,11 +14,12 @@ from gmproofs.algebra.worlds import Table
 from gmproofs.errors import InputError
 from gmproofs.graphs.functions import undirected
 from gmproofs.language.builtins import node_list, require_acyclic
-from gmproofs.language.formulas import label
-from gmproofs.language.indices import Drawing, evaluate, integer, number, scopes
+from gmproofs.language.clauses import integer, number, scopes
+from gmproofs.language.drawings import Drawing
 from gmproofs.language.names import Variables
 from gmproofs.language.scope import DeclaredModel, Overloads, Scope, overload
 from gmproofs.language.statements import PROBABILITY_NAMES, Declaration
+from gmproofs.language.subscripts import label
 from gmproofs.language.syntax import Node
 from gmproofs.language.things import describe
 
@@ -45,7 +46,7 @@ def _nodes(items: Sequence[Node], scope: Scope) -> tuple[str, ...]:
     nodes: list[str] = []
     for item in items:
         with item:
-            nodes += node_list(evaluate(item, scope))
+            nodes += node_list(scope.evaluate(item))
     return tuple(nodes)
 
 

@@ -45,8 +45,12 @@ class DeclaredModel:
         self._graph = graph
 
     @property
-    def graph(self) -> Graph | None:
-        return self._graph or (self.model.graph if isinstance(self.model, Directed | Factored) else None)
+    def graph(self) -> Graph:
+        if self._graph:
+            return self._graph
+        if not isinstance(self.model, Directed | Factored):
+            raise InputError("there is no graph here; declare one with `dag` or `ugm`, or bind one with `for`")
+        return self.model.graph
 
     @cached_property
     def factors(self) -> Overloads:
@@ -70,8 +74,10 @@ class Symbols:
 class Context:
     """What all the instances of a theorem share."""
 
-    def __init__(self, lines: Iterable[Line], model: Callable[[Scope], DeclaredModel]) -> None:
-        self.model = model
+    def __init__(
+        self, lines: Iterable[Line], model: Callable[[Scope], DeclaredModel], evaluate: Callable[[Node, Scope], Thing]
+    ) -> None:
+        self.model, self.evaluate = model, evaluate
         self.family_of: dict[str, str] = {}  # of each node of a graph given by size
         self._lines = lines
         self._stems: dict[Node, str] = {}
@@ -150,8 +156,18 @@ class Scope:
         return self.declared
 
     @property
-    def default_graph(self) -> Graph | None:
+    def default_graph(self) -> Graph:
         return self.outer.get(DEFAULT_GRAPH) or self.model.graph
+
+    @property
+    def all_nodes(self) -> frozenset[str]:
+        """What `V` names."""
+        graph = self.outer.get(DEFAULT_GRAPH)
+        return frozenset(graph.nodes) if graph else self.model.variables.members
+
+    def evaluate(self, node: Node) -> Thing:
+        """The integer, node, set, graph or truth value that the node stands for here."""
+        return self.context.evaluate(node, self)
 
 
 _NO_SYMBOLS = Symbols()

@@ -9,12 +9,13 @@ from gmproofs.algebra.models import Setting
 from gmproofs.errors import InputError
 from gmproofs.language.arguments import variables_in
 from gmproofs.language.claims import claim
-from gmproofs.language.formulas import label
-from gmproofs.language.indices import ellipsis_names, integer, sorts, spellings
+from gmproofs.language.clauses import integer
 from gmproofs.language.macros import Macro
+from gmproofs.language.meanings import sorts
 from gmproofs.language.models import items_of
 from gmproofs.language.scope import Scope, Symbols, overload
 from gmproofs.language.statements import Declaration
+from gmproofs.language.subscripts import ellipsis_names, label, spellings
 from gmproofs.language.syntax import Node
 from gmproofs.language.things import describe
 

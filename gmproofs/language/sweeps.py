@@ -10,7 +10,7 @@ from typing import Generic, TypeVar
 from gmproofs import limits
 from gmproofs.algebra.graph import Graph
 from gmproofs.errors import InputError
-from gmproofs.language.indices import holds, matched, pattern_names, range_of
+from gmproofs.language.clauses import holds, matched, pattern_names, range_of
 from gmproofs.language.scope import DEFAULT_GRAPH, Context, Names, Scope
 from gmproofs.language.syntax import Node
 from gmproofs.language.things import Thing

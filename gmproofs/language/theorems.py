@@ -14,6 +14,7 @@ from gmproofs.algebra.models import Setting
 from gmproofs.errors import InputError, Location
 from gmproofs.language.claims import derivation
 from gmproofs.language.formulas import read
+from gmproofs.language.indices import evaluate
 from gmproofs.language.macros import macros_of
 from gmproofs.language.models import declare_model
 from gmproofs.language.parser import Parser
@@ -107,12 +108,12 @@ class Theorem:
         self._macros = macros_of(line.items for line in self._lines.get("let", ()))
         self._levels = levels_of([item for line in self._lines.get("for", ()) for item in line.items], self._macros)
         self.variables = [name for level in self._levels for name in level.names]
-        self.context = Context([line.line for line in lines], self._declared_model)
+        self.context = Context([line.line for line in lines], self._declared_model, evaluate)
 
     @property
-    def ranges(self) -> list[str]:
+    def ranges(self) -> str:
         """The `for` lines, as written."""
-        return [line.line.text() for line in self._lines.get("for", ())]
+        return "; ".join(line.line.text() for line in self._lines.get("for", ()))
 
     def instances(
         self, bindings: Mapping[str, Graph | str | int] | None = None, shard: tuple[int, int] = (0, 1)
@@ -189,8 +190,9 @@ class _FileReader:
                 theorem = Theorem(heading, place, [line for line in parsed if line], self._states, self._models)
                 if theorem.statements:
                     self.theorems.append(theorem)
-                elif block.heading and not failed:
-                    raise InputError("this theorem claims nothing; add a `show` or `refute` line", place)
+                elif not failed:
+                    whole = "theorem" if block.heading else "file"
+                    raise InputError(f"this {whole} has no claim; add a `show` or `refute` line", place)
         except InputError as error:
             self._note(error)
 
@@ -232,4 +234,4 @@ def _read_alone(text: str, setting: Setting, graph: Graph | None) -> tuple[Node,
     parser = Parser(lines[0], 0, callables - {name + end for name in setting.reals for end in ("", "[")})
     node = parser.claim()
     finish(parser)
-    return node, Scope(Context(lines, lambda _: declared), {}, declared, symbols)
+    return node, Scope(Context(lines, lambda _: declared, evaluate), {}, declared, symbols)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
 from functools import lru_cache
+from operator import eq, ge, gt, le, lt, ne
 from typing import Any, NamedTuple
 
 from gmproofs import limits
@@ -13,6 +14,8 @@ from gmproofs.algebra.printing import natural_order, quoted, text
 from gmproofs.errors import InputError
 
 Thing = Any  # int | Fraction | str (a node) | frozenset | range | tuple (an edge, an order) | Graph | Family
+NUMBERS = (int, Fraction)
+COMPARISONS: dict[str, Callable[[Thing, Thing], bool]] = {"=": eq, "!=": ne, "<=": le, ">=": ge, "<": lt, ">": gt}
 _CACHED_SIZE = 10
 _LARGEST = 10**limits.DIGITS
 
@@ -67,6 +70,16 @@ def members(thing: Thing, stem: str = "") -> Iterable[Thing]:
 
 def as_set(thing: Thing) -> frozenset[Thing]:
     return thing if type(thing) is frozenset else frozenset(members(thing))
+
+
+def hashable(thing: Thing) -> Thing:
+    return as_set(thing) if isinstance(thing, range) else thing
+
+
+def span(first: int, last: int) -> range:
+    if last - first >= limits.RANGE:
+        raise InputError(f"this range is over the limit of {limits.RANGE:,} members; use a shorter one")
+    return range(first, max(first, last + 1))
 
 
 def as_integer(thing: Thing) -> int:

@@ -1,0 +1,111 @@
+"""Entropy, mutual information, expectation and divergence."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import chain
+
+from gmproofs.algebra import formulas as f
+from gmproofs.algebra.formulas import Formula, Values
+from gmproofs.errors import InputError
+from gmproofs.language.arguments import values_of, variables_in
+from gmproofs.language.macros import Case
+from gmproofs.language.meanings import graph_function, macro_case
+from gmproofs.language.reading import (
+    Reader,
+    bound_over,
+    ranging_values,
+    variables_of,
+)
+from gmproofs.language.scope import Scope
+from gmproofs.language.statements import PROBABILITY_NAMES
+from gmproofs.language.syntax import Node
+
+
+def entropy(reader: Reader, letter: str, under: Sequence[Node], node: Node, scope: Scope) -> Formula:
+    name = _distribution_named(under[0], scope) if len(under) == 1 else None if under else "p"
+    if name is None:
+        raise InputError(f"the subscript of {letter} names a distribution; declare it with `dist q`")
+    if node.text not in (("", "|") if letter == "H" else (";", ";|")):
+        raise InputError(f"these are not the arguments of {letter}; write H(X, Y | Z) or I(X; Y | Z)")
+    if letter == "H" and not under and len(node.arguments) == 1:
+        argument = node.arguments[0]
+        if whole := _distribution_named(argument, scope):
+            return f.Entropy(variables_of(whole, scope), distribution=whole)
+        if (argument.kind == "call" and not graph_function(argument, scope)) or _bare_macro(argument, scope):
+            weight, values = _weight(reader, argument, scope)
+            return f.negative(bound_over(f.Expectation, values, scope, f.Call("log", weight), weight))
+    groups = [tuple(dict.fromkeys(variables_in(group.parts, scope))) for group in node.parts[1:]]
+    if name != "p" and not {*chain(*groups)} <= {*variables_of(name, scope)}:
+        raise InputError(f"{name!r} is no distribution of all these variables; add them to the `dist` line")
+    given = groups.pop() if node.text.endswith("|") else ()
+    return f.Entropy(groups[0], given, name) if letter == "H" else f.Information(groups[0], groups[1], given, name)
+
+
+def expectation(reader: Reader, under: Sequence[Node], node: Node, scope: Scope) -> Formula:
+    if node.text not in ("", "|") or len(node.parts[1].parts) != 1 or (under and node.text):
+        raise InputError("these are not the arguments of E; write E[f(x)], E[f(x) | y] or E_{q(z | x)}[f(z)]")
+    body = reader.apart(node.parts[1].parts[0], scope).formula
+    name = _distribution_named(under[0], scope) if len(under) == 1 else None if under else "p"
+    if name:
+        given = values_of(node.parts[2].parts, scope) if node.text else ()
+        free = (value for value in f.in_order(body.free) if value.tag not in scope.symbols.values)
+        values = tuple(v for v in free if v not in given and (name == "p" or v.variable in variables_of(name, scope)))
+        weight: Formula = f.Probability(values, given, distribution=name)
+        if len({value.variable for value in values}) < len(values):
+            raise InputError("this averages over two values of one variable; write the sums out, as in sum[x, x']")
+        return f.Expectation(values, body, weight) if values or given else body
+    if under[-1].kind == "~":
+        values = values_of([*under[:-1], under[-1].parts[0]], scope)
+        name = _distribution_named(under[-1].parts[1], scope)
+        weight = f.Probability(values, distribution=name) if name else reader.apart(under[-1].parts[1], scope).formula
+        if name and not {value.variable for value in values} <= {*variables_of(name, scope)}:
+            raise InputError(f"{name!r} is no distribution of all these variables; add them to the `dist` line")
+    elif len(under) == 1:
+        weight, values = _weight(reader, under[0], scope)
+    else:
+        raise InputError("the subscript of E is one distribution; write E_{q(x, z)}[...]")
+    return bound_over(f.Expectation, values, scope, body, weight)
+
+
+def divergence(reader: Reader, node: Node, scope: Scope, values: Values | None = None) -> Formula:
+    if node.text != "‖" or len(node.arguments) != 2:
+        raise InputError("these are not the arguments of KL; write KL(q(z) || p(z | x))")
+    first, second = node.arguments
+    body, values = _weight(reader, first, scope) if values is None else (reader.apart(first, scope).formula, values)
+    if not (_distribution_named(second, scope) or _bare_macro(second, scope)):
+        return bound_over(f.Divergence, values, scope, body, reader.apart(second, scope).formula)
+    reference, others = _weight(reader, second, scope)
+    if set(others) != set(values):
+        raise second.error("the two sides have different variables; write their arguments, as in p(z | x)")
+    return bound_over(f.Divergence, values, scope, body, reference)
+
+
+def _distribution_named(node: Node, scope: Scope) -> str | None:
+    if node.kind not in ("name", "quoted") or node.primes or node.parts or scope.get(node.text) is not None:
+        return None
+    if node.text in scope.symbols.distributions:
+        return node.text
+    return "p" if node.text in PROBABILITY_NAMES and not scope.model.variables.find(node.text) else None
+
+
+def _bare_macro(node: Node, scope: Scope) -> tuple[Case, Scope] | None:
+    """A macro that takes arguments, written without them."""
+    selected = macro_case(node, scope) if node.kind in ("name", "index") else None
+    return selected if selected and selected[0].parameters and not scope.model.variables.find(node.text) else None
+
+
+def _weight(reader: Reader, node: Node, scope: Scope) -> tuple[Formula, Values]:
+    """A distribution, perhaps just by its name, and the values that it is a distribution of."""
+    if name := _distribution_named(node, scope):
+        values = f.generic_values(variables_of(name, scope))
+        return f.Probability(values, distribution=name), values
+    if selected := _bare_macro(node, scope):
+        case, inner = selected
+        reading = reader.apart(case.left, inner)
+    else:
+        reading = reader.apart(node, scope)
+    values = ranging_values(reading, scope)
+    if not values and not (isinstance(reading.formula, f.Probability) and not reading.formula.event):
+        raise node.error("it is not clear what this is a distribution of; write KL[x](a || b) or E_{x ~ a}[b]")
+    return reading.formula, values

@@ -1,0 +1,144 @@
+"""What a name stands for, and what sort of thing an expression is."""
+
+from __future__ import annotations
+
+from itertools import chain
+
+from gmproofs.algebra.formulas import Real, Value
+from gmproofs.errors import InputError
+from gmproofs.language import things
+from gmproofs.language.builtins import GRAPH_FUNCTIONS, GraphFunction
+from gmproofs.language.macros import Case, Macro
+from gmproofs.language.names import Variables, did_you_mean
+from gmproofs.language.scope import DEFAULT_GRAPH, Scope, TooEarly
+from gmproofs.language.subscripts import ellipsis_names, spellings
+from gmproofs.language.syntax import Node
+from gmproofs.language.things import Thing, describe
+
+
+def meanings(node: Node, scope: Scope) -> list[Thing] | frozenset[str]:
+    """What a name stands for: things, variables, macros, reals or named values. Primes are the caller's."""
+    spelled = spellings(node, scope)
+    if not scope.declaring and "_" in node.text and not node.parts and spelled != [node.text]:
+        variables = scope.model.variables if scope.declared else None
+        indexed = isinstance(spelled, list) and variables and all(map(variables.find, spelled))
+        if variables and node.text in variables.members and not indexed:
+            return [node.text]
+    if isinstance(spelled, frozenset):
+        return spelled
+    return [_meaning(name, node, scope) for name in spelled]
+
+
+def ellipsis(first: Node, last: Node, scope: Scope, previous: Node | None = None) -> list[Thing]:
+    """`1, ..., n`, or the meanings of `x_1, ..., x_n`."""
+    listed = ellipsis_names(first, last, scope, previous)
+    return [_meaning(name, first, scope) if isinstance(name, str) else name for name in listed]
+
+
+def _meaning(name: str, node: Node, scope: Scope) -> Thing:
+    found = scope.get(name) if node.kind == "name" else None
+    if found is not None:
+        return found
+    if name in scope.symbols.reals:
+        return Real(name)
+    if name in scope.symbols.values:
+        return scope.symbols.values[name]
+    return variable_named(name, node, scope)
+
+
+def variable_named(name: str, node: Node, scope: Scope) -> Thing:
+    """A variable, a node of a bound graph, or a built-in name."""
+    built_in = name if node.kind == "name" else ""
+    if scope.declaring:
+        return scope.all_nodes if built_in == "V" and scope.outer.get(DEFAULT_GRAPH) else name
+    try:
+        variables = scope.model.variables
+    except TooEarly:
+        if built_in == "V" and not scope.outer.get(DEFAULT_GRAPH):
+            raise
+        variables = Variables(())
+    if (found := variables.find(name)) is not None:
+        return found
+    if built_in == "V":
+        return scope.all_nodes
+    if built_in == "model":
+        return scope.model.graph
+    if built_in in ("true", "false"):
+        return built_in == "true"
+    graph = scope.outer.get(DEFAULT_GRAPH)
+    if graph and (found := Variables(graph.nodes).find(name)) is not None:
+        return found
+    known = chain(variables.names, scope.local, scope.outer, scope.symbols.reals, scope.symbols.values)
+    listed = ", ".join(map(describe, variables.names[:8])) + ", ..." * (len(variables.names) > 8)
+    otherwise = f"the variables are {listed}" if listed else "declare it first, with `vars`, `dag` or `ugm`"
+    raise InputError(f"unknown variable {name!r}; {did_you_mean(name, known, otherwise)}")
+
+
+def macro_case(node: Node, scope: Scope) -> tuple[Case, Scope] | None:
+    """If the node is `A`, `m[i, j]` or `m_{i, j}` for a macro: the case that applies, and its scope."""
+    name = node.parts[0] if node.kind == "index" else node
+    if name.kind != "name":
+        return None
+    found, indices = scope.get(name.text), node.arguments if node.kind == "index" else name.parts
+    if node.kind == "name" and (name.parts or (found is None and "_" in name.text)):
+        stem, _, index = name.text.partition("_")
+        found = scope.get(stem)
+        indices = indices or (Node("number" if index.isdigit() else "name", name.token, text=index),)
+        if not isinstance(found, Macro) or len(indices) not in found.arities or name.text in _variables(scope):
+            spelled = spellings(name, scope)
+            found, indices = scope.get(spelled[0]) if isinstance(spelled, list) and len(spelled) == 1 else None, ()
+    if not isinstance(found, Macro):
+        return None
+    with node:
+        return found.select([things.hashable(scope.evaluate(index)) for index in indices], scope)
+
+
+def _variables(scope: Scope) -> frozenset[str]:
+    return scope.declared.variables.members if scope.declared else frozenset()
+
+
+def graph_function(node: Node, scope: Scope) -> GraphFunction | None:
+    """The built-in that a call names, unless a declaration hides it."""
+    name = node.head
+    hidden = name in scope.symbols.functions or name in scope.symbols.distributions
+    if hidden or type(scope.outer.get(name)) is Macro or (scope.declared and name in scope.declared.factors):
+        return None
+    return GRAPH_FUNCTIONS.get(name)
+
+
+def sorts(node: Node, scope: Scope, seen: frozenset[str] = frozenset()) -> set[str]:
+    """What an expression is made of: any of formula, set, node, variable, integer and literal."""
+    if node.kind == "number":
+        return {"literal" if node.text.isdigit() else "formula"}
+    if node.kind in ("range", "path", "filter", "&", "list", "ellipsis"):
+        return {"set"}
+    if node.kind == "call":
+        function = graph_function(node, scope)
+        return {function.result if function else "formula"}
+    if node.kind in ("terms", "product", "power", "set"):
+        found: set[str] = set()
+        for part in node.parts:
+            found |= sorts(part, scope, seen)
+            if "formula" in found:
+                return found
+        if node.kind == "set":
+            return {"set"}
+        numeric = "/" not in node.text and found <= {"literal", "integer"}
+        return found if numeric or node.kind == "terms" else {"formula"}
+    if node.kind not in ("name", "quoted", "index") or node.primes:
+        return {"formula"}
+    if selected := macro_case(node, scope):
+        case, inner = selected
+        if case.name in seen:
+            return {"literal"}
+        return sorts(case.body, inner, seen | {case.name}) if case.parameters is None else {"formula"}
+    try:
+        listed = meanings(node, scope) if node.kind != "index" else [Real("")]
+    except InputError:
+        return {"formula"}  # such as pi; reading it as a formula gives the better message
+    if len(listed) != 1 or (isinstance(listed, frozenset) and node.parts):
+        return {"set"}
+    (thing,) = listed
+    if isinstance(thing, str):
+        return {"node" if node.is_word and scope.get(node.text) else "variable"}
+    return {"formula" if isinstance(thing, Real | Value) else "integer" if isinstance(thing, int) else "set"}
