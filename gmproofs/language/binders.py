@@ -15,6 +15,7 @@ from gmproofs.language.reading import (
     Reader,
     bindable_name,
     bound_over,
+    checked,
     constant,
 )
 from gmproofs.language.scope import Scope
@@ -43,7 +44,7 @@ def _clauses(reader: Reader, node: Node, clauses: Sequence[Node], scope: Scope) 
         if index in scope.symbols.reals and type(inner.local[index]) is int:  # a macro may have left it free
             term = substitute(term, {}, {index: constant(inner.local[index])})
         terms.append(term)
-    return f.sum_of(terms) if node.kind == "sum" else f.product_of(terms)
+    return checked(scope, f.sum_of(terms) if node.kind == "sum" else f.product_of(terms))
 
 
 def _over_values(reader: Reader, node: Node, bound: Sequence[Node], rest: Sequence[Node], scope: Scope) -> Formula:

@@ -14,7 +14,7 @@ from gmproofs.errors import InputError
 from gmproofs.language.arguments import Argument, arguments_of, arranged, values_of, variables_in
 from gmproofs.language.information import divergence, entropy, expectation
 from gmproofs.language.macros import Case, expand
-from gmproofs.language.meanings import graph_function, macro_case, sorts
+from gmproofs.language.meanings import graph_function, macro_case
 from gmproofs.language.reading import (
     Reader,
     Reading,
@@ -54,9 +54,7 @@ def call(reader: Reader, node: Node, scope: Scope) -> Formula:
     if name in DIVERGENCE_NAMES and "‖" in node.text:
         return divergence(reader, node, scope)
     if name in scope.symbols.states and node.kind == "call" and not node.text and len(node.arguments) == 1:
-        if not sorts(node.arguments[0], scope) <= {"variable", "node"}:
-            return f.Mul((f.StateOf(Value(name)), reader.formula(node.arguments[0], scope)))
-        raise InputError(f"{name!r} is a variable here, and also built in; write {name}[X], or {name} * x")
+        raise InputError(f"{name!r} is a variable here, and also built in; write {name}[X], or {name} * (...)")
     if stem == "E":
         return expectation(reader, under, node, scope)
     if stem in ("H", "I"):

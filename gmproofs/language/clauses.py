@@ -66,8 +66,8 @@ def scopes(clauses: Sequence[Node], scope: Scope) -> Iterator[Scope]:
             yield from scopes(clauses[1:], scope)
     else:
         listed = range_of(clauses[0], scope)
-        repeats = len(listed) if isinstance(listed, Sequence) else 1
-        if scope.repeats * repeats > limits.FORMULA_SIZE:
+        repeats = scope.repeats * (len(listed) if isinstance(listed, Sequence) else 1)
+        if repeats > limits.FORMULA_SIZE:
             raise clauses[0].error(f"this is written out over {limits.FORMULA_SIZE:,} times; use smaller ranges")
         for member in listed:
             tick()

@@ -22,7 +22,6 @@ from gmproofs.language.reading import (
     unknown_function,
 )
 from gmproofs.language.scope import Scope
-from gmproofs.language.subscripts import label, spellings
 from gmproofs.language.syntax import Node
 from gmproofs.language.things import describe, kind_of
 
@@ -98,10 +97,6 @@ def _name(reader: Reader, node: Node, scope: Scope) -> Formula:
             raise InputError(f"{name!r} needs its arguments; write {name}(x)")
         if node.kind == "name" and name in _CONSTANTS and not scope.model.variables.find(name):
             return _CONSTANTS[name]
-    if not is_declared and (node.parts or "_" in name):
-        spelled = spellings(node, scope)
-        if isinstance(spelled, frozenset) and label(node, scope) in scope.symbols.reals:
-            return f.Real(label(node, scope))
     try:
         found = list(meanings(node, scope))
         if len(found) == 1 and type(found[0]) in (int, Fraction, f.Real) and not node.primes:

@@ -101,17 +101,14 @@ def _dots(node: Node, scope: Scope) -> Thing:
 
 
 def _collection(node: Node, scope: Scope) -> Thing:
-    """In a set, a name for several nodes stands for them all. A bracketed list is a graph or a sequence."""
-    if node.kind == "set" and not scope.declaring and not scope.declared:
-        scope = permissive(scope)
+    """In a set, a range or `x_{1:n}` stands for its members. A bracketed list is a graph or a sequence."""
     if node.kind == "list" and any(part.kind == "path" for part in node.parts):
         return graph_of(node.parts, scope)
     listed: list[Thing] = []
     for part in node.parts:
-        thing = scope.evaluate(part)
-        spreads = part.kind in ("ellipsis", "range") or (
-            part.kind == "name" and isinstance(thing, frozenset) and "_" in part.token.text + "_" * len(part.parts)
-        )
+        is_named = part.kind in ("name", "quoted", "ellipsis") and scope.get(part.text) is None
+        thing = (permissive(scope) if is_named and node.kind == "set" else scope).evaluate(part)
+        spreads = part.kind == "range" or (is_named and isinstance(thing, frozenset))
         listed += members(thing) if spreads else [things.hashable(thing)]
     if len(listed) > 1:
         require_alike(scope, *(frozenset([member]) for member in listed))

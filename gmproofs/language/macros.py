@@ -79,7 +79,7 @@ class Macro:
             else:
                 if case is not general and len(bound) == len(indices):
                     raise (general or case).head.error(f"{self.name!r} is defined twice; remove or rename one")
-                matches.append((case, scope.inside(_inherited(case, scope) | bound)))
+                matches.append((case, scope.inside(_inherited(case, scope) | bound, repeats=1)))
         if len(matches) != 1:
             found = "two cases" if matches else "no case"
             raise InputError(f"{self.name!r} has {found} for these indices; define each exactly once")

@@ -8,7 +8,7 @@ from gmproofs.algebra.formulas import Real, Value
 from gmproofs.errors import InputError
 from gmproofs.language import things
 from gmproofs.language.builtins import GRAPH_FUNCTIONS, GraphFunction
-from gmproofs.language.macros import Case, Macro
+from gmproofs.language.macros import Case, Macro, expand
 from gmproofs.language.names import Variables, did_you_mean
 from gmproofs.language.scope import DEFAULT_GRAPH, Scope, TooEarly
 from gmproofs.language.subscripts import ellipsis_names, spellings
@@ -59,6 +59,8 @@ def variable_named(name: str, node: Node, scope: Scope) -> Thing:
         variables = Variables(())
     if (found := variables.find(name)) is not None:
         return found
+    if built_in[:2] in ("x_", "X_") and name[2:] in variables.members:
+        return name[2:]
     if built_in == "V":
         return scope.all_nodes
     if built_in == "model":
@@ -106,7 +108,7 @@ def graph_function(node: Node, scope: Scope) -> GraphFunction | None:
     return GRAPH_FUNCTIONS.get(name)
 
 
-def sorts(node: Node, scope: Scope, seen: frozenset[str] = frozenset()) -> set[str]:
+def sorts(node: Node, scope: Scope) -> set[str]:
     """What an expression is made of: any of formula, set, node, variable, integer and literal."""
     if node.kind == "number":
         return {"literal" if node.text.isdigit() else "formula"}
@@ -118,7 +120,7 @@ def sorts(node: Node, scope: Scope, seen: frozenset[str] = frozenset()) -> set[s
     if node.kind in ("terms", "product", "power", "set"):
         found: set[str] = set()
         for part in node.parts:
-            found |= sorts(part, scope, seen)
+            found |= sorts(part, scope)
             if "formula" in found:
                 return found
         if node.kind == "set":
@@ -129,9 +131,11 @@ def sorts(node: Node, scope: Scope, seen: frozenset[str] = frozenset()) -> set[s
         return {"formula"}
     if selected := macro_case(node, scope):
         case, inner = selected
-        if case.name in seen:
-            return {"literal"}
-        return sorts(case.body, inner, seen | {case.name}) if case.parameters is None else {"formula"}
+        return (
+            {"formula"}
+            if case.parameters is not None
+            else expand(case, inner, "sorts", lambda: sorts(case.body, inner))
+        )
     try:
         listed = meanings(node, scope) if node.kind != "index" else [Real("")]
     except InputError:

@@ -133,9 +133,9 @@ class Scope:
         self.expansions: dict[Any, Any] = {}
         self.repeats = 1
 
-    def inside(self, local: Names, repeats: int = 1) -> Scope:
+    def inside(self, local: Names, repeats: int = 0) -> Scope:
         inner = Scope(self.context, self.outer, self.declared, self.symbols, self.declaring)
-        inner.local, inner.expansions, inner.repeats = local, self.expansions, self.repeats * repeats
+        inner.local, inner.expansions, inner.repeats = local, self.expansions, repeats or self.repeats
         return inner
 
     def get(self, name: str) -> Thing:

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from itertools import chain, islice, product
+from itertools import chain, product
+from math import prod
 
 from gmproofs import limits
 from gmproofs.algebra.formulas import Real, Value
@@ -13,14 +14,13 @@ from gmproofs.language import things
 from gmproofs.language.builtins import node_list
 from gmproofs.language.clauses import integer
 from gmproofs.language.macros import Macro
-from gmproofs.language.meanings import sorts
-from gmproofs.language.scope import Scope
+from gmproofs.language.scope import Scope, TooEarly
 from gmproofs.language.syntax import Node
 from gmproofs.language.things import COMPARISONS, NUMBERS, Thing, as_integer, members
 
 
 def spellings(node: Node, scope: Scope) -> list[str] | frozenset[str]:
-    """The names that a subscripted name spells out or, if its subscript holds nodes, those nodes."""
+    """The names that a subscripted name spells out or, for `x_A` with nodes in A, those nodes."""
     if node.kind == "quoted" or not (node.parts or "_" in node.text):
         return [node.text]
     stem, subscripts = node.text, node.parts
@@ -39,10 +39,12 @@ def spellings(node: Node, scope: Scope) -> list[str] | frozenset[str]:
     else:
         indices = [scope.evaluate(subscript) for subscript in subscripts]
     lists = [(index,) if isinstance(index, NUMBERS) else tuple(members(index)) for index in indices]
-    if all(isinstance(member, str) for listed in lists for member in listed):
+    are_nodes = all(isinstance(member, str) for listed in lists for member in listed)
+    if are_nodes and stem in ("x", "X"):
         return frozenset(chain.from_iterable(lists))
-    spelled_out = islice(product(*lists), limits.RANGE + 1)
-    return [_indexed(stem, [as_integer(index) for index in row]) for row in spelled_out]
+    if prod(map(len, lists)) > limits.VARIABLES:
+        raise InputError(f"this is over the limit of {limits.VARIABLES:,} names; use a shorter range")
+    return ["_".join([stem, *row]) if are_nodes else _indexed(stem, [*map(as_integer, row)]) for row in product(*lists)]
 
 
 def _indexed(stem: str, indices: Sequence[int]) -> str:
@@ -55,8 +57,12 @@ def _bare_subscript(word: str, node: Node, scope: Scope) -> Thing:
     if word == "V" and found is None and not (scope.declaring or "V" in scope.model.variables.members):
         return scope.all_nodes
     if isinstance(found, Macro):
-        name = Node("name", node.token, text=word)
-        return scope.evaluate(name) if 0 in found.arities and "formula" not in sorts(name, scope) else None
+        try:
+            return scope.evaluate(Node("name", node.token, text=word))
+        except TooEarly:
+            raise
+        except InputError:
+            return None  # a macro for a formula is no index
     return None if isinstance(found, Real | Value) else found
 
 
@@ -98,11 +104,11 @@ def ellipsis_names(first: Node, last: Node, scope: Scope, previous: Node | None 
 
     (stem, start), (other, stop) = split(first), split(last)
     falling = stop < start and (last.kind == "number" or last.text.rpartition("_")[2].isdigit())
-    skips = previous and stem and previous.text.startswith(stem[:-1]) and (previous.parts or "_" in previous.text)
-    if previous and (skips or previous.kind == "number") and split(previous)[0] == stem:
-        skips = split(previous)[1] != start + (1 if falling else -1)
-    else:
-        skips = False
+    is_numbered = previous and (previous.kind == "number" or previous.parts or "_" in previous.text)
+    is_sibling = (
+        previous and is_numbered and (previous.text + "_").startswith(stem) and (stem or previous.kind == "number")
+    )
+    skips = previous and is_sibling and split(previous) != (stem, start + (1 if falling else -1))
     if stem != other or skips or (stop < start - 1 and not falling):
         raise first.error("it is not clear what these dots stand for; write a list such as x_{1:n}")
     indices = things.span(stop, start)[::-1] if falling else things.span(start, stop)
@@ -113,12 +119,9 @@ def label(node: Node, scope: Scope) -> str:
     """The name of a function, a distribution or a real, with an integer or a node filled in as subscript."""
     if node.kind not in ("name", "quoted") or node.primes:
         raise node.error("expected a plain name here; write one such as f or eta_1")
+    if not node.parts and isinstance(scope.get(node.text.partition("_")[2]), frozenset):
+        return node.text  # as in f_C(C), where the arguments tell the functions apart
     spelled = spellings(node, scope)
-    stem, _, subscript = node.text.partition("_")
-    if isinstance(spelled, frozenset) and not node.parts and not isinstance(scope.get(subscript), str):
-        return node.text
-    if isinstance(spelled, frozenset):
-        return "_".join([stem, *things.members(spelled)])
-    if len(spelled) != 1:
-        raise node.error("this stands for several names; write one, or add `for i in 1..n`")
+    if isinstance(spelled, frozenset) or len(spelled) != 1:
+        raise node.error("this does not spell one name; write one, or add `for i in 1..n`")
     return spelled[0]
