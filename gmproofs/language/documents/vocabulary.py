@@ -1,0 +1,83 @@
+"""The names that a theorem declares. LaTeX cannot be read without them: `ab` may be one name or two."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from dataclasses import dataclass, field
+from itertools import pairwise
+from pathlib import Path
+from typing import NamedTuple
+
+from gmproofs.errors import InputError
+from gmproofs.language.graph_files import read_graph
+from gmproofs.language.source import Source
+from gmproofs.language.tokens import MODEL_WORDS, Line, read_lines
+
+BUILT_IN = frozenset({"log", "exp", "do", "KL", "Pr"})
+NODE_FUNCTIONS = frozenset({"pa", "ch", "an", "de", "nd", "nb"})
+
+
+class Definition(NamedTuple):
+    """What a `let` line says of its macro."""
+
+    is_indexed: bool
+    has_parameters: bool
+    words: frozenset[str]
+
+
+@dataclass
+class Vocabulary:
+    names: set[str] = field(default_factory=set)  # in lower case, whole and without subscripts
+    variables: set[str] = field(default_factory=set)  # likewise
+    indices: set[str] = field(default_factory=set)
+    reals: set[str] = field(default_factory=set)
+    distributions: set[str] = field(default_factory=lambda: {"p", "P"})
+    definitions: dict[str, Definition] = field(default_factory=dict)
+
+    def declares(self, name: str) -> bool:
+        return name.lower() in self.names
+
+    def knows(self, name: str) -> bool:
+        return name in BUILT_IN or self.declares(name)
+
+    def extended(self, source: Source) -> Vocabulary:
+        """With what these theorem lines declare. Their faults are for the language's own reader to name."""
+        vocabulary = Vocabulary(**{name: known.copy() for name, known in vars(self).items()})
+        for line in read_lines(source):
+            vocabulary._learn(line, source.folder)
+        return vocabulary
+
+    def _learn(self, line: Line, folder: Path | None) -> None:
+        tokens = line.tokens[1:]
+        kinds = [token.kind for token in tokens]
+        names = [token.text for token in tokens if token.kind in ("name", "string")]
+        if line.word == "for":
+            names = [a.text for a, b in pairwise(tokens) if a.kind == "name" and b.kind in ("in", "=")]
+            self.indices.update(names)
+        elif line.word == "let" and "=" in kinds:
+            head = kinds[: kinds.index("=")]
+            self.definitions[tokens[0].text] = Definition("[" in head, "(" in head, frozenset(names[1:]))
+            names = names[:1]
+        elif line.word in MODEL_WORDS:
+            if kinds[:2] == ["from", "string"]:
+                with suppress(InputError):
+                    names = list(read_graph((folder or Path()) / names[0], line.word == "dag").graph.nodes)
+            self.variables |= _with_stems(names)
+        elif line.word == "dist":
+            self.distributions.update(
+                b.text for a, b in pairwise(line.tokens) if a.kind not in "(" and b.text.lower() not in self.variables
+            )
+        elif line.word == "real":
+            self.reals.update(names)
+        elif line.word not in ("function", "values"):
+            return
+        self.names |= _with_stems(names)
+
+
+def _with_stems(names: list[str]) -> set[str]:
+    return {
+        spelling.lower()
+        for name in names
+        for spelling in (name, name.partition("_")[0], name.rpartition("_")[0])
+        if spelling
+    }
