@@ -2,7 +2,7 @@
 
 FILE_BYTES = 20_000_000
 NESTING = 80  # brackets, sums and other constructs inside one another, as written
-MACRO_DEPTH = 10_000  # macros inside macros, recursion included
+MACRO_DEPTH = 2_000  # macros inside macros, recursion included
 MACRO_CALLS = 50_000  # with distinct indices, in one claim
 FORMULA_SIZE = 1_000_000  # terms in one claim, once macros, index sums and quantifiers are written out
 DIGITS = 4_000  # of one number, written or computed

@@ -290,8 +290,10 @@ class Writer:
     def _chain(self, chain: c.Chain) -> str:
         steps: list[str] = []
         for claim, reason, _ in chain.steps:
-            continues = steps and isinstance(claim, c.Relation | c.Proportional)
-            step = self._continuation(claim) if continues else self._claim(claim)  # type: ignore[arg-type]
+            if steps and isinstance(claim, c.Relation | c.Proportional):
+                step = self._continuation(claim)
+            else:  # the first step, or one under a quantifier
+                step = (self.forms["and"].lstrip() if steps else "") + self._claim(claim)
             steps.append(self._form("by", step, self._claim(reason)) if reason else step)
         return " ".join(steps).rstrip("\n")
 

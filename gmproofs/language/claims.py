@@ -20,6 +20,7 @@ from gmproofs.language.reading import Reading, ranging_values
 from gmproofs.language.scope import Scope
 from gmproofs.language.statements import PROBABILITY_NAMES
 from gmproofs.language.syntax import Node
+from gmproofs.language.things import describe
 
 
 def derivation(node: Node, scope: Scope) -> Claim | Chain:
@@ -37,8 +38,8 @@ def derivation(node: Node, scope: Scope) -> Claim | Chain:
         )
         return Chain(tuple(located), ends)
     chains = [cast(Chain, derivation(node.parts[1], inner)) for inner in scopes(node.parts[0].parts, scope)]
-    if not chains:
-        return Fact(True)
+    if all(isinstance(step.claim, Fact) and not step.reason for chain in chains for step in chain.steps):
+        return _joined((step.claim for chain in chains for step in chain.steps), every=True)
     merged = (
         Step(
             _joined((step.claim for step in steps), every=True),
@@ -137,7 +138,8 @@ def _steps(node: Node, scope: Scope) -> tuple[list[Claim], Claim | None]:
         facts: list[Claim] = []
         for step, left, right in zip(steps, found, found[1:], strict=False):
             with step:
-                facts.append(Fact(compare(left, step.text, right, scope)))
+                words = f"{describe(left)} {step.text} {describe(right)}" if len(steps) > 1 else ""
+                facts.append(Fact(compare(left, step.text, right, scope), words))
         return facts, None
     readings = [read(term, scope) for term in terms]
     claims: list[Claim] = []

@@ -7,6 +7,7 @@ from fractions import Fraction
 from itertools import chain
 
 from gmproofs.algebra.formulas import Real, Value
+from gmproofs.algebra.graph import Graph
 from gmproofs.errors import InputError
 from gmproofs.language import things
 from gmproofs.language.builtins import GRAPH_FUNCTIONS, as_graph, node_list
@@ -20,9 +21,13 @@ from gmproofs.language.scope import Scope
 from gmproofs.language.syntax import Node
 from gmproofs.language.things import NUMBERS, Thing, as_set, describe, members
 
+_PLAIN = frozenset({int, str, frozenset, Graph})  # the usual things to be bound, so looked for first
+
 
 def evaluate(node: Node, scope: Scope) -> Thing:
     try:
+        if node.is_word and type(found := scope.get(node.text)) in _PLAIN:
+            return found
         return _RULES.get(node.kind, _no_index)(node, scope)
     except InputError as error:
         raise node.blamed(error) from None
@@ -131,7 +136,7 @@ def _call(node: Node, scope: Scope) -> Thing:
             raise InputError("this number of states is not fixed; add a `states` line")
         remedy = did_you_mean(node.head, GRAPH_FUNCTIONS, "only integers, sets, graphs and facts go here")
         raise InputError(f"{node.head!r} is no graph function; {remedy}")
-    given, parameters = [scope.evaluate(argument) for argument in node.arguments], function.parameters
+    given, parameters = [evaluate(argument, scope) for argument in node.arguments], function.parameters
     if parameters[0] == "S" and len(given) == len(parameters) - 1:
         given.append(scope.default_graph)
     if len(given) != len(parameters) or node.text.strip("|;"):

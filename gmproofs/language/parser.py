@@ -2,6 +2,7 @@
 
 from collections.abc import Container
 
+from gmproofs import limits
 from gmproofs.errors import InputError
 from gmproofs.language.cursor import Cursor
 from gmproofs.language.syntax import Node
@@ -182,6 +183,7 @@ class Parser(Cursor):
             " ".join(text[begin:end].split())
             for begin, end in [(start.start, inner.start), (inner.start, outer.start), (outer.start, self.peek(-1).end)]
         )
+        a = a[:-1].rstrip() + " /" if quotient else a
         readings = f"`({a} {b}) {c}` or `{a} ({b} {c})`" if quotient else f"`{a}({b}) {c}` or `{a}({b} {c})`"
         return outer.error(f"`{a} {b} {c}` is ambiguous; write {readings}")
 
@@ -221,7 +223,7 @@ class Parser(Cursor):
             return name
         if name.text in PREFIX_FUNCTIONS and name.text in self._callables and following.kind != "(":
             return self._prefix_call(name)
-        if name.text == "frac" and following.kind == self._kind_after_group() == "{":
+        if name.text == "frac" and following.kind == self._ahead()[-1] == "{":
             return Node("product", token, (_unbraced(self._group()), _unbraced(self._group())), "*/")
         stem = name.text.partition("_")[0]
         key = stem + "_" if name.parts or stem != name.text else stem
@@ -360,14 +362,11 @@ class Parser(Cursor):
     def _ahead(self) -> list[str]:
         """The kinds of the tokens directly inside the bracket that opens here, and of the one after it."""
         kinds, depth, offset = [], 1, 0
-        while depth and (kind := self.peek(offset := offset + 1).kind) != "end":
+        while 0 < depth <= limits.NESTING and (kind := self.peek(offset := offset + 1).kind) != "end":
             depth += (kind in BRACKETS) - (kind in BRACKETS.values())
             if depth == 1:
                 kinds.append(kind)
         return [*kinds, self.peek(offset + 1).kind]
-
-    def _kind_after_group(self) -> str:
-        return self._ahead()[-1]
 
     def _has_separator(self) -> bool:
         return any(kind in (",", *_SEPARATORS) for kind in self._ahead()[:-1])

@@ -22,7 +22,7 @@ BUILT_IN_CALLABLES = frozenset(
         *DIVERGENCE_NAMES[:2],
         *PREFIX_FUNCTIONS,
         *GRAPH_FUNCTIONS,
-        *("do", "psi", "factorial", "delta", "card", "diff", "H", "I", "E"),
+        *("do", "psi", "factorial", "delta", "card", "diff", "H", "I", "E", "H_", "I_", "E_"),
         *("p[", "P[", "Pr[", "H[", "I[", "E[", "E_[", "KL[", "KL[("),
     }
 )

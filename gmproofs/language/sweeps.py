@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
+from operator import is_
 from typing import Generic, TypeVar
 
 from gmproofs import limits
@@ -36,19 +37,17 @@ class Reused(Generic[_Built]):
     """Builds again only when a macro or a `for` variable that the last build read has changed."""
 
     def __init__(self) -> None:
-        self._last: tuple[Names, _Built] | None = None
+        self._last: tuple[Names, set[str], _Built] | None = None
 
     def get(self, names: Names, build: Callable[[Names], _Built]) -> _Built:
         if self._last:
-            read, built = self._last
-            for name, thing in read.items():
-                if names.get(name) is not thing:
-                    break
-            else:
+            found, missed, built = self._last
+            if missed.isdisjoint(names) and all(map(is_, map(names.get, found), found.values())):
                 return built
         watched = _Watched(names)
         built = build(watched)
-        self._last = dict(watched.read), built
+        found = {name: thing for name, thing in watched.read.items() if thing is not None}
+        self._last = found, watched.read.keys() - found, built
         return built
 
 

@@ -33,9 +33,9 @@ def kind_of(thing: Thing) -> str:
 
 
 def describe(thing: Thing) -> str:
-    if isinstance(thing, frozenset | range):
+    if isinstance(thing, frozenset | range | Family):
         return "{" + ", ".join(map(describe, members(thing))) + "}"
-    if isinstance(thing, tuple) and not isinstance(thing, Family):
+    if isinstance(thing, tuple):
         return "(" + ", ".join(map(describe, thing)) + ")"
     return text(thing) if isinstance(thing, Graph) else quoted(thing) if isinstance(thing, str) else str(thing)
 
@@ -69,7 +69,8 @@ def members(thing: Thing, stem: str = "") -> Iterable[Thing]:
 
 
 def as_set(thing: Thing) -> frozenset[Thing]:
-    return thing if type(thing) is frozenset else frozenset(members(thing))
+    kind = type(thing)
+    return thing if kind is frozenset else frozenset((thing,) if kind is str else members(thing))
 
 
 def hashable(thing: Thing) -> Thing:

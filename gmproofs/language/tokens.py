@@ -84,11 +84,12 @@ def read_lines(source: Source) -> list[Line]:
     depth, broken = 0, True
     for token in _tokens(source):
         kind = token.kind
-        if kind == "newline" or (kind == ";" and not depth):
+        if kind in ("newline", ";"):
             # A new statement ends the line even so: one unclosed bracket must not swallow the file.
             if not depth or _NEW_STATEMENT.match(source.text, token.end):
                 depth, broken = 0, True
-            continue
+            if broken or kind == "newline":
+                continue
         if kind in BRACKETS:
             depth += 1
         elif depth and kind in ")]}":
