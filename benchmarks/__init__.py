@@ -1,0 +1,1 @@
+"""Each workload beside its peer: `python -m benchmarks`."""

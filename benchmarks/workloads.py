@@ -1,0 +1,130 @@
+"""What is compared with what, and the target for each ratio."""
+
+from collections.abc import Callable, Iterator, Sequence
+from statistics import mean, median
+from typing import Any, NamedTuple
+
+from benchmarks import texts
+from benchmarks.processes import ROOT, Unavailable, call
+
+NETWORKS = ROOT.parent / "shared" / "networks"
+CHECK = ["-m", "gmproofs", "check", "--jobs", "1"]
+PYTEST = ["-m", "pytest", "-q"]
+
+
+class Options(NamedTuple):
+    seed: int
+    quick: bool
+
+
+class Side(NamedTuple):
+    """A call that returns the seconds and the answer for each query."""
+
+    function: str
+    arguments: Sequence[object]
+    peer: str | None = None
+    timeout: float = 3600
+
+
+class Comparison(NamedTuple):
+    """`target` is the most that our time may be, as a multiple of theirs."""
+
+    label: str
+    ours: Side
+    beside: str
+    theirs: Side
+    target: float | None
+    average: Callable[[list[float]], float] = median
+    most_megabytes: float | None = None
+    memory_target: float | None = None
+
+
+def independence(options: Options) -> Iterator[Comparison]:
+    for name in "alarm", "andes", "link", "munin":
+        graph = _network(name)
+        for true, label, target in (True, "proof", 3), (False, "counterexample", 20):
+            queries = call("queries:independences", graph, true, 40 if options.quick else 300, options.seed).value
+            sides = (Side(function, (graph, queries)) for function in ("ours:independences", "theirs:separations"))
+            yield Comparison(f"{label} on {name}", next(sides), "networkx", next(sides), target)
+
+
+def implication(options: Options) -> Iterator[Comparison]:
+    for size in (4, 6, 8, 10) if options.quick else range(4, 11):
+        for premises in "DAG", "random":
+            queries = call("queries:implications", size, premises, 10 if options.quick else 60, options.seed).value
+            yield Comparison(
+                f"implication, {size} variables, {premises} premises",
+                Side("ours:verdicts", [[texts.implication(size, *query) for query in queries]]),
+                "PSITIP",
+                Side("theirs:psitip_implications", (size, queries), "psitip"),
+                1 / 10 if size >= 8 else 1 / 2,
+                mean,  # true and false take different times, so a median would show only one kind
+            )
+
+
+def adjustment(options: Options) -> Iterator[Comparison]:
+    for name, count, target in ("alarm", 21, 1 / 2), ("andes", 1 if options.quick else 5, 1 / 100):
+        graph = _network(name)
+        queries = call("queries:adjustments", graph, count, options.seed).value
+        ours = Side("ours:verdicts", [[texts.adjustment(graph, query) for query in queries]])
+        theirs = Side("theirs:hiprof_adjustments", (graph, queries), "hiprof")
+        yield Comparison(f"adjustment on {name}", ours, "hiprof", theirs, target)
+
+
+def expansion(options: Options) -> Iterator[Comparison]:
+    ours = Side("ours:binary_chain", [12])
+    for library in "FLINT", "sympy":
+        theirs = Side("theirs:expanded_chain", (library, 12), timeout=15 if options.quick else 300)
+        yield Comparison("12-node binary chain", ours, library, theirs, 1 / 100)
+
+
+def sweep(options: Options) -> Iterator[Comparison]:
+    size = 5 if options.quick else 6
+    ours = Side("ours:proved_instances", [[texts.every_separation(2), texts.every_separation(size)]])
+    theirs = Side("theirs:all_separations", [size])
+    yield Comparison(f"every d-separation on {size} nodes", ours, "networkx", theirs, 4, most_megabytes=300)
+
+
+def growth(options: Options) -> Iterator[Comparison]:
+    for label, text, size in (
+        ("HMM recursion, T = {}", texts.hmm, 500),
+        ("chain of {} steps", texts.derivation, 50),
+        ("file of {} theorems", texts.theorems, 100),
+    ):
+        small, large = (Side("ours:verdicts", [[text(3), text(count)]]) for count in (size, 10 * size))
+        yield Comparison(label.format(f"{10 * size:,}"), large, label.format(size), small, 15, memory_target=15)
+
+
+def startup(options: Options) -> Iterator[Comparison]:
+    ours = Side("ours:commands", ([*CHECK[:3], "-e", "dag A -> B -> C; show A _||_ C | B"], {}, 9))
+    theirs = Side("ours:commands", (["-c", "import sympy, networkx"], {}, 9))
+    yield Comparison("one-line check", ours, "import sympy, networkx", theirs, 1.5)
+
+
+def features(options: Options) -> Iterator[Comparison]:
+    """Whole commands, on a large input beside a small one."""
+    size = 20 if options.quick else 100
+    for label, command, file, text, sizes in (
+        ("LaTeX, {} displays", CHECK, "a.tex", texts.latex, (size, 10 * size)),
+        ("pytest, {} theorems", PYTEST, "a.gm", texts.theorems, (size, 10 * size)),
+        ("--explain, {} theorems", [*CHECK, "--explain"], "a.gm", texts.theorems, (size, 10 * size)),
+        ("--html, {} theorems", [*CHECK, "--html", "a.html"], "a.gm", texts.theorems, (size, 10 * size)),
+        ("information, {} variables", CHECK, "a.gm", texts.information, (4, 40)),
+    ):
+        small, large = (Side("ours:commands", ([*command, file], {file: text(count)}, 1)) for count in sizes)
+        yield Comparison(label.format(f"{sizes[1]:,}"), large, label.format(sizes[0]), small, 15, memory_target=15)
+    test = {"test_a.py": "def test_a():\n    assert 1 + 1 == 2\n"}
+    loaded, unloaded = (Side("ours:commands", ([*PYTEST, *more], test, 9)) for more in ([], ["-p", "no:gmproofs"]))
+    yield Comparison("pytest with no .gm file", loaded, "without the plugin", unloaded, None)
+
+
+def _network(name: str) -> Any:
+    if not NETWORKS.is_dir():
+        raise Unavailable("../shared/networks is absent")
+    return call("queries:network", str(NETWORKS / f"{name}.bif")).value
+
+
+WORKLOADS = {
+    workload.__name__: workload
+    for workload in (independence, implication, adjustment, expansion, sweep, growth, startup, features)
+}

@@ -1,0 +1,1 @@
+"""Everything that touches sympy. The kernel never imports it."""

@@ -1,0 +1,130 @@
+"""Formulas and polynomials as sympy expressions, in the caller's own symbols."""
+
+from collections.abc import Iterator, Mapping
+from itertools import product
+from math import prod
+
+import sympy as sp
+from flint import fmpq_mpoly
+from sympy.core.symbol import Str
+
+from gmproofs.algebra import formulas
+from gmproofs.algebra.formulas import Formula, Notation, Real, Value, Values, in_order, subformulas
+from gmproofs.algebra.models import Setting
+from gmproofs.errors import OutOfReach
+from gmproofs.kernel.expansion import expanded
+from gmproofs.symbolic import expressions
+from gmproofs.symbolic.arithmetic import arithmetic_to_sympy
+
+_MOST_POINTS = 4096
+
+
+class Writer:
+    def __init__(self, setting: Setting, symbols: Mapping[Value | Real, sp.Symbol]) -> None:
+        self._setting = setting
+        self._symbols = dict(symbols)
+        self._taken = {symbol.name for symbol in symbols.values()}
+        self._variables = set(setting.model.variables)
+
+    def expression(self, formula: Formula) -> sp.Expr:
+        match formula:
+            case Real(name):
+                return self._symbols.get(formula, sp.Symbol(name))
+            case formulas.StateOf(value):
+                return sp.Integer(value.tag) if isinstance(value.tag, int) else self._value(value)
+            case formulas.Probability(event, given, do, name):
+                return expressions.P(self._values(event), self._values(given), self._values(do), Str(name))
+            case formulas.Apply(function, arguments):
+                return expressions.Factor(function.name, self._values(arguments))
+            case formulas.Delta(left, right):
+                return expressions.Delta(self._values((left, right)))
+            case formulas.Card(variable):
+                return expressions.Card(variable)
+            case formulas.Entropy(variables, given, name):
+                return expressions.Entropy(variables, given=given, distribution=name)
+            case formulas.Information(left, right, given, name):
+                return expressions.Information(left, right, given, name)
+            case Notation():
+                return self.expression(formula.definition)
+            case formulas.Binder(values, body):
+                kind = expressions.SumOver if isinstance(formula, formulas.Sum) else expressions.ProductOver
+                return kind(self.expression(body), self._values(values))
+            case formulas.Derivative(real, body, at):
+                symbol, place = self.expression(Real(real)), self.expression(at)
+                derivative = sp.Derivative(self.expression(body), symbol)
+                return derivative if place == symbol else sp.Subs(derivative, symbol, place)
+            case formulas.Integral(real, body, lower, upper, discrete):
+                limit = tuple(map(self.expression, (Real(real), lower, upper)))
+                return (sp.Sum if discrete else sp.Integral)(self.expression(body), limit)
+        return arithmetic_to_sympy(formula, self.expression)
+
+    def expansion(self, formula: Formula) -> sp.Expr:
+        """One rational function for all the free values: a polynomial in each picks out its states."""
+        picks: dict[sp.Expr, list[sp.Expr]] = {}
+        for point in self._points(in_order(formula.free)):
+            indicator = sp.Mul(*(self._indicator(value, state) for value, state in point.items()))
+            picks.setdefault(self._entry(formula, point), []).append(indicator)
+        if len(picks) == 1:
+            return next(iter(picks))
+        return sp.Add(*(sp.Add(*indicators) * entry for entry, indicators in picks.items()))
+
+    def _entry(self, formula: Formula, point: Mapping[Value, int]) -> sp.Expr:
+        """The kernel expands the rational parts. Logarithms and the like are kept around them."""
+        if all(map(_is_rational, subformulas(formula))):
+            above, below, names = expanded(self._setting, formula, point)
+            return self._polynomial(above, names) / self._polynomial(below, names)
+        match formula:
+            case Notation():
+                return self._entry(formula.definition, point)
+            case formulas.Binder(values, body):
+                parts = (self._entry(body, {**point, **inner}) for inner in self._points(values))
+                return (sp.Add if isinstance(formula, formulas.Sum) else sp.Mul)(*parts)
+        entry = arithmetic_to_sympy(formula, lambda part: self._entry(part, point))
+        if entry is None:
+            raise OutOfReach("an integral or a derivative has no expansion")
+        return entry
+
+    def _points(self, values: Values) -> Iterator[dict[Value, int]]:
+        counts = [self._setting.states[value.variable] for value in values]
+        if prod(counts) > _MOST_POINTS:
+            raise OutOfReach(f"the values have more than {_MOST_POINTS:,} combinations of states")
+        return (dict(zip(values, states, strict=True)) for states in product(*map(range, counts)))
+
+    def _indicator(self, value: Value, state: int) -> sp.Expr:
+        symbol, count = self._value(value), self._setting.states[value.variable]
+        return sp.Mul(*((symbol - other) / (state - other) for other in range(count) if other != state))
+
+    def _polynomial(self, polynomial: fmpq_mpoly, names: list[str]) -> sp.Expr:
+        symbols = [sp.pi if name == "pi" else self.expression(Real(name)) for name in names]
+        return sp.Add(
+            *(
+                sp.Mul(
+                    sp.Rational(int(coefficient.p), int(coefficient.q)),
+                    *(symbol ** int(power) for symbol, power in zip(symbols, powers, strict=False) if power),
+                )
+                for powers, coefficient in polynomial.terms()
+            )
+        )
+
+    def _values(self, values: Values) -> list[sp.Basic]:
+        return list(map(self._value, values))
+
+    def _value(self, value: Value) -> sp.Basic:
+        if isinstance(value.tag, int):
+            return expressions.State(Str(value.variable), sp.Integer(value.tag))
+        if value not in self._symbols:
+            name = value.tag if value in self._setting.values else value.variable + value.tag
+            while name in self._taken or (name != value.variable and name in self._variables):
+                name += "'"
+            self._taken.add(name)
+            self._symbols[value] = sp.Symbol(name)
+        return self._symbols[value]
+
+
+def _is_rational(formula: Formula) -> bool:
+    match formula:
+        case formulas.Power(_, formulas.Number(exponent)):
+            return exponent.denominator == 1
+        case formulas.Power() | formulas.Call() | formulas.Derivative() | formulas.Integral():
+            return False
+    return isinstance(formula, formulas.Expectation) or not isinstance(formula, Notation)
