@@ -59,7 +59,7 @@ def check_theorem(name: str, graph: Any = None, /, **bindings: Any) -> Report:
         raise InputError(f"there is no theorem {name!r}; `gmproofs list` shows the names")
     path, theorem = found[0]
     report = Report()
-    for copy, names in _graphs(graph):
+    for copy, names in [(None, None)] if graph is None else _graphs(graph):
         pinned: dict[str, Graph | str | int] = {}
         if copy:
             if not _takes(theorem, copy):
@@ -85,7 +85,7 @@ def check_topic(topic: str, graph: Any = None, /, **options: Any) -> Report:
         return check_theorems(topics[topic], **options)
     report, theorems = Report(), _theorems(topics[topic])
     for copy, _ in _graphs(graph):
-        if names := [one.name for one in theorems if copy and _takes(one, copy) and _has_instance(one, copy)]:
+        if names := [one.name for one in theorems if _takes(one, copy) and _has_instance(one, copy)]:
             report.entries += check_theorems(topics[topic], names, {"G": copy}, **options).entries
     if not report.entries:
         raise InputError(f"no theorem of {topic!r} speaks of such a graph; leave the graph out, or try another topic")
@@ -100,9 +100,7 @@ def _theorems(path: Path) -> list[Theorem]:
     return Input(read_file(path)).reading.theorems
 
 
-def _graphs(graphs: Any) -> list[tuple[Graph, NodeNames]] | list[tuple[None, None]]:
-    if graphs is None:
-        return [(None, None)]
+def _graphs(graphs: Any) -> list[tuple[Graph, NodeNames]]:
     several = isinstance(graphs, Iterable) and not hasattr(graphs, "is_directed")
     return list(map(converted, graphs if several else [graphs]))
 

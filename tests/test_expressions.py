@@ -12,6 +12,7 @@ b1 = sp.Symbol("B'")
 THROUGH_B = SumOver(P(c, given=b) * P(b, given=a), b)
 EXPRESSIONS = [
     THROUGH_B,
+    THROUGH_B.subs(c, b),
     THROUGH_B**2 / P(a, given=c, do=b) + 1,
     gm.Card(a) * gm.Entropy(a, given=b) - gm.Information(a, [b, c], distribution="q"),
     gm.Delta(b, b1) * gm.Factor("psi", a, b),
@@ -46,10 +47,10 @@ def test_only_the_sides_of_the_bar_have_an_order():
 
 
 def test_substitution_never_captures():
-    renamed = SumOver(P(b, given=b1) * P(b1, given=a), b1)
-    assert THROUGH_B.subs(c, b) == THROUGH_B.subs({c: b}, simultaneous=True) == renamed
-    assert THROUGH_B.xreplace({c: b}) == renamed
-    assert THROUGH_B.subs(c, sp.Symbol("b")).bound_symbols == [b1]
+    renamed = THROUGH_B.subs(c, b)
+    assert str(renamed) == "sum[B'] p(B' | A)*p(B | B')" and renamed.free_symbols == {a, b}
+    assert THROUGH_B.subs({c: b}, simultaneous=True) == THROUGH_B.xreplace({c: b}) == renamed
+    assert THROUGH_B.subs(c, sp.Symbol("b")).bound_symbols == renamed.bound_symbols
     assert THROUGH_B.subs(b, a) == THROUGH_B
     assert THROUGH_B.subs(P(c, given=b), 1) == THROUGH_B
 

@@ -25,7 +25,24 @@ def expression(thing: object) -> sp.Basic:
         raise InputError(f"{thing!r} is not a sympy expression; build one from symbols") from None
 
 
-class Notation(sp.Basic):
+class Primed(sp.Symbol):  # type: ignore[misc]
+    """A further value of the variable that `stem` names. The name alone might be that of another node, S'."""
+
+    __slots__ = ("stem",)
+
+    def __new__(cls, name: str, stem: str, **assumptions: bool) -> Any:
+        symbol = sp.Symbol.__xnew__(cls, name, **assumptions)
+        symbol.stem = stem
+        return symbol
+
+    def __getnewargs_ex__(self) -> tuple[tuple[str, str], dict[str, bool]]:
+        return (self.name, self.stem), self.assumptions0
+
+    def _hashable_content(self) -> tuple[object, ...]:
+        return (*super()._hashable_content(), self.stem)
+
+
+class Notation(sp.Basic):  # type: ignore[misc]
     """Printed as a name and a bracket, from one description for all three printers."""
 
     def layout(self) -> list[sp.Basic | str]:
@@ -49,7 +66,7 @@ class Notation(sp.Basic):
         return rf"{name}\left({''.join(inside)}\right)"
 
 
-class State(sp.Basic):
+class State(sp.Basic):  # type: ignore[misc]
     """`X = 1`, as an argument. The variable is no free symbol, so `subs` leaves it alone."""
 
     def __new__(cls, variable: Str, state: sp.Basic) -> Any:
@@ -65,7 +82,7 @@ class State(sp.Basic):
     _latex = _sympystr
 
 
-class OfValues(Notation, sp.Expr):
+class OfValues(Notation, sp.Expr):  # type: ignore[misc]
     """A real number that depends on values, which are kept in tuples among its arguments."""
 
     is_commutative = True
@@ -76,7 +93,7 @@ class OfValues(Notation, sp.Expr):
         if not old.is_Symbol:
             return self
         # p(a) at 1 is p(A = 1): the number alone would not say whose state it is.
-        replacement = State(Str(old.name), new)
+        replacement = State(Str(_stem(old)), new)
         return self.func(*(part.xreplace({old: replacement}) for part in self.args))
 
 
@@ -123,7 +140,7 @@ class Delta(OfValues):
         return [sp.Symbol("delta"), *_listed(self.args[0])]
 
 
-class OfVariables(Notation, sp.Expr):
+class OfVariables(Notation, sp.Expr):  # type: ignore[misc]
     """A real number that depends on variables, not on their values, so it has no free symbols."""
 
     is_commutative = True
@@ -172,7 +189,7 @@ class Information(OfVariables):
         return [_subscripted("I", name), *_listed(left), "; ", *_listed(right), *_after_bar(_listed(given))]
 
 
-class Binding(sp.Expr):
+class Binding(sp.Expr):  # type: ignore[misc]
     """Runs over all states of some variables, and binds their symbols in its body."""
 
     is_commutative = True
@@ -230,7 +247,7 @@ class Binding(sp.Expr):
                 while name.casefold() in taken:
                     name += "'"
                 taken.add(name.casefold())
-                renamed[symbol] = sp.Symbol(name, **symbol.assumptions0)
+                renamed[symbol] = Primed(name, _stem(symbol), **symbol.assumptions0)
         return self.body.xreplace(renamed), self.args[1].xreplace(renamed)
 
     def _sympystr(self, printer: Any) -> str:
@@ -275,6 +292,10 @@ def KL(first: Any, second: Any, *values: Any) -> sp.Expr:
     first, second = expression(first), expression(second)
     bound = values or [value for value in first.args[0] if value.is_Symbol]
     return SumOver(first * sp.log(first / second), bound)
+
+
+def _stem(symbol: sp.Symbol) -> str:
+    return str(symbol.stem if isinstance(symbol, Primed) else symbol.name)
 
 
 def _flattened(things: Any) -> Iterator[Any]:

@@ -20,8 +20,8 @@ def confirm(closed: sp.Expr, integrand: sp.Expr, span: Span, region: Region) -> 
     symbols = sp.Tuple(closed, integrand, span.lower, span.upper).free_symbols - {span.variable}
     for point in region.samples(symbols):
         function = _numeric(integrand.xreplace(point), span.variable)
-        numbers = [part.xreplace(point) for part in (closed, span.lower, span.upper)]
-        if not any(_agrees(function, *numbers, span.discrete, *effort) for effort in _EFFORTS):
+        value, lower, upper = (part.xreplace(point) for part in (closed, span.lower, span.upper))
+        if not any(_agrees(function, value, lower, upper, span.discrete, *effort) for effort in _EFFORTS):
             raise OutOfReach("quadrature does not confirm the closed form that sympy gives")
 
 

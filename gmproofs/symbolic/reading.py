@@ -100,25 +100,29 @@ class Reader:
     def _names_value(self, expr: sp.Basic) -> bool:
         if not expr.is_Symbol or expr in self._bound_reals or expr.name in self.setting.reals:
             return False
-        return self._resolve(expr.name, self.setting) is not None
+        return isinstance(expr, expressions.Primed) or self._resolve(expr.name, self.setting) is not None
 
-    def _named(self, name: str) -> Value:
+    def _named(self, symbol: sp.Basic) -> Value:
+        name = symbol.name
+        if isinstance(symbol, expressions.Primed):
+            variable, tag = self._named(sp.Symbol(symbol.stem))
+            return Value(variable, f"{tag}{name[len(symbol.stem) :]}")
         value = self._resolve(name, self.setting)
         if value is None:
             raise InputError(f"unknown variable {name!r}; name a symbol after a node, or use model.symbol(node)")
         return value
 
     def _variables(self, names: Iterable[sp.Basic]) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(self._named(name.name).variable for name in names))
+        return tuple(dict.fromkeys(self._named(name).variable for name in names))
 
     def _value(self, argument: sp.Basic) -> Value:
         if isinstance(argument, expressions.State):
-            variable, state = self._named(argument.args[0].name).variable, argument.args[1]
+            variable, state = self._named(argument.args[0]).variable, argument.args[1]
             count = self._fixed_states(variable)
             if not (state.is_Integer and 0 <= state < count):
                 raise InputError(f"{variable} has no state {state}; its states are 0 to {count - 1}")
             return Value(variable, int(state))
-        value = self._named(argument.name)
+        value = self._named(argument)
         # sympy takes `a` and `A` for unrelated symbols, so it may have moved one past a sum over the other.
         if self._bound_values.get(value, argument) != argument:
             raise InputError(
@@ -208,7 +212,7 @@ class Reader:
         return formulas.Delta(left, right)
 
     def _binder(self, expr: expressions.Binding) -> Formula:
-        bound = {self._named(symbol.name): symbol for symbol in expr.bound_symbols}
+        bound = {self._named(symbol): symbol for symbol in expr.bound_symbols}
         if len(bound) < len(expr.bound_symbols) or not bound.keys().isdisjoint(self.setting.values):
             raise InputError(f"{expr} binds a value twice, or a declared one; add a prime to the name")
         outer, self._bound_values = self._bound_values, self._bound_values | bound

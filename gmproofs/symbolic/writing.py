@@ -22,9 +22,8 @@ _MOST_POINTS = 4096
 class Writer:
     def __init__(self, setting: Setting, symbols: Mapping[Value | Real, sp.Symbol]) -> None:
         self._setting = setting
-        self._symbols = dict(symbols)
-        self._taken = {symbol.name for symbol in symbols.values()}
-        self._variables = set(setting.model.variables)
+        self._symbols = symbols
+        self._has_primed_node = any(name.endswith("'") for name in setting.model.variables)
 
     def expression(self, formula: Formula) -> sp.Expr:
         match formula:
@@ -112,13 +111,12 @@ class Writer:
     def _value(self, value: Value) -> sp.Basic:
         if isinstance(value.tag, int):
             return expressions.State(Str(value.variable), sp.Integer(value.tag))
-        if value not in self._symbols:
-            name = value.tag if value in self._setting.values else value.variable + value.tag
-            while name in self._taken or (name != value.variable and name in self._variables):
-                name += "'"
-            self._taken.add(name)
-            self._symbols[value] = sp.Symbol(name)
-        return self._symbols[value]
+        if value in self._symbols:
+            return self._symbols[value]
+        if not value.tag or value in self._setting.values:
+            return sp.Symbol(value.tag or value.variable)
+        stem = self._value(Value(value.variable)).name
+        return expressions.Primed(stem + value.tag, stem) if self._has_primed_node else sp.Symbol(stem + value.tag)
 
 
 def _is_rational(formula: Formula) -> bool:
