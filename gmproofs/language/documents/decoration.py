@@ -10,7 +10,16 @@ from collections.abc import Iterator
 from gmproofs import limits
 from gmproofs.language.documents import signs
 from gmproofs.language.documents.signs import PROSE, ROW, TAB, TEXT
-from gmproofs.language.documents.tokens import Stream, Token, Tokens, Unreadable, spelling, with_depths
+from gmproofs.language.documents.tokens import (
+    Stream,
+    Token,
+    Tokens,
+    Unreadable,
+    braced,
+    outermost,
+    spelling,
+    with_depths,
+)
 from gmproofs.language.spellings import COMMANDS, SYMBOLS, plain_name
 
 _LENGTH = re.compile(r"[-+]?[\d.]*(?:[a-z]{2}|\\[a-zA-Z]+)")
@@ -36,10 +45,9 @@ def _sequence(tokens: Tokens) -> list[Token]:
             font = signs.FONTS[signs.FONT_SWITCHES[command]]
         elif command == "over":
             above, below = _ungrouped(pieces), _sequence(list(stream))
-            return [token._replace(text="\\frac"), *_braced(token, above), *_braced(token, below)]
-        elif piece := _piece(token, command, stream):
-            if not (one_row and piece[0].text == ROW):
-                pieces.append(_in_font(piece, font))
+            return [token._replace(text="\\frac"), *braced(token, above), *braced(token, below)]
+        elif (piece := _piece(token, command, stream)) and not (one_row and piece[0].text == ROW):
+            pieces.append(_in_font(piece, font))
         one_row |= command.startswith("begin{multline")
     return _ungrouped(pieces)
 
@@ -50,12 +58,12 @@ def _piece(token: Token, command: str, stream: Stream) -> list[Token]:
         return _group(token, _sequence(stream.until("}")))
     if token.text in ("_", "^", "\\_", "\\sqrt", "√"):
         root = stream.optional() if command == "sqrt" else None
-        inside = _braced(token, _argument(stream))
+        inside = braced(token, _argument(stream))
         if root is not None:
-            return [token._replace(text="\\root"), *_braced(token, _sequence(root)), *inside]
+            return [token._replace(text="\\root"), *braced(token, _sequence(root)), *inside]
         return [token._replace(text=token.text[-1] if token.text[-1] in "_^" else "\\sqrt"), *inside]
     if command in signs.TWO_PARTS:
-        parts = [*_braced(token, _argument(stream)), *_braced(token, _argument(stream))]
+        parts = [*braced(token, _argument(stream)), *braced(token, _argument(stream))]
         return [token._replace(text=signs.TWO_PARTS[command]), *parts]
     if command in signs.FONTS:
         stream.takes("*")
@@ -75,20 +83,14 @@ def _piece(token: Token, command: str, stream: Stream) -> list[Token]:
 
 
 def _argument(stream: Stream) -> list[Token]:
-    """TeX lets `x_\\mathrm{a}` and `\\hat\\mathbf{x}` go without outer braces."""
+    """TeX lets `x_\\mathrm{a}` and `e^\\frac12` go without outer braces."""
     command = stream.peek()[1:] if stream.peek().startswith("\\") else ""
-    if command in signs.FONTS or command in signs.TEXTS or command in signs.TWO_PARTS:
-        return _sequence(
-            [
-                stream.take(),
-                *(
-                    part
-                    for _ in range(1 + (command in signs.TWO_PARTS))
-                    for part in _braced(stream.last, stream.argument())
-                ),
-            ]
-        )
-    return _sequence(stream.argument())
+    if command not in signs.FONTS and command not in signs.TEXTS and command not in signs.TWO_PARTS:
+        return _sequence(stream.argument())
+    tokens = [stream.take()]
+    for _ in range(2 if command in signs.TWO_PARTS else 1):
+        tokens += braced(tokens[0], stream.argument())
+    return _sequence(tokens)
 
 
 def _skip_layout(command: str, stream: Stream) -> None:
@@ -123,12 +125,8 @@ def _symbol(token: Token, command: str) -> list[Token]:
     return [token._replace(text=text)] if text else []
 
 
-def _braced(at: Token, inside: Tokens, font: str = "") -> list[Token]:
-    return [Token("{", at.at, font=font), *inside, Token("}", at.at)]
-
-
 def _group(at: Token, inside: Tokens, font: str = "bare") -> list[Token]:
-    return _braced(at, inside, font) if inside else []
+    return braced(at, inside, font) if inside else []
 
 
 def _in_font(tokens: list[Token], font: str) -> list[Token]:
@@ -151,7 +149,7 @@ def _in_font(tokens: list[Token], font: str) -> list[Token]:
 
 
 def _accented(command: Token, inside: list[Token], accent: str) -> list[Token]:
-    outside = [token.text for token, depth in with_depths(inside) if not depth]
+    outside = outermost(inside)
     if not inside or not outside[0].isalpha() or set(outside[1:]) - set("_^{}'"):
         raise Unreadable(f"{command.text} is read only over one letter; name this with 'let'", command.at)
     return [inside[0]._replace(font=f"{inside[0].font} {accent}".strip(), spaced=True), *inside[1:]]
@@ -159,8 +157,8 @@ def _accented(command: Token, inside: list[Token], accent: str) -> list[Token]:
 
 def _text(command: Token, inside: list[Token]) -> list[Token]:
     shown = [token for token in inside if token.text != "$" and token.text[1:] not in signs.TEXTS]
-    if len(shown) < len(inside) - 1 and inside[0].text == inside[-1].text == "$" and len(shown) + 2 == len(inside):
-        return _group(command, _sequence(shown))
+    if re.fullmatch(r"\$[^$]*\$", spelling(inside)):
+        return _group(command, _sequence(inside[1:-1]))
     words = "".join(" " * token.spaced + token.text for token in shown if token.text not in "{}")
     words = re.sub(r"\\[ ,;]|~", " ", words).replace("\\_", "_")
     if not words.strip():
@@ -175,7 +173,7 @@ def _stacked(command: Token, label: list[Token], base: list[Token]) -> list[Toke
     first = base[0].text if base else ""
     if first in signs.BINDERS or first == "E" or (first == "propto" and command.text == "\\underset"):
         script = command._replace(text="_" if command.text == "\\underset" else "^")
-        return [*base, script, *_braced(command, _sequence(label))]
+        return [*base, script, *braced(command, _sequence(label))]
     words = re.sub(r"\\[a-zA-Z]+|[{}.]", "", spelling(label))
     if first in signs.RELATIONS and words not in ("+", "c", "+c", "C", "+C", "const", "d"):
         return base
@@ -207,17 +205,16 @@ def _ungrouped(pieces: list[list[Token]]) -> list[Token]:
             tokens += piece
             continue
         inside, before, after = piece[1:-1], tokens[-1].text if tokens else "", following[0].text
-        outer = [token.text for token, depth in with_depths(inside) if not depth]
+        outer = outermost(inside) or [""]
         is_formula = not set(outer) & {*signs.RELATIONS, *signs.SEPARATORS, ROW, TAB}
-        if is_formula and len(outer) > 1 and {"+", "-"} & set(outer):
-            if before not in signs.FUNCTIONS and (
-                after not in signs.TERM_ENDS or (outer[0] not in "+-" and before not in signs.TERM_STARTS)
-            ):
-                raise Unreadable("braces around this sum do not print as brackets; use ( ) or none", piece[0].at)
+        stands_alone = after in signs.TERM_ENDS and (before in signs.TERM_STARTS or outer[0] in "+-")
+        is_sum = is_formula and len(outer) > 1 and not {"+", "-"}.isdisjoint(outer)
+        if is_sum and not stands_alone and before not in signs.FUNCTIONS:
+            raise Unreadable("braces around this sum do not print as brackets; use ( ) or none", piece[0].at)
         closes_a_sum = piece[0].font == _DRAWN and set(outer) & signs.BINDERS and after not in signs.TERM_ENDS
         is_operand = before in signs.FUNCTIONS and len(outer) > 1 and after != "("
         if is_formula and (is_operand or (closes_a_sum and outer[0] not in "+-")):
-            inside = [Token("(", piece[0].at, font=signs.GROUPING), *inside, Token(")", piece[0].at)]
+            inside = [Token("(", piece[0].at), *inside, Token(")", piece[0].at)]
         tokens += [inside[0]._replace(spaced=True), *inside[1:]]
     return tokens
 

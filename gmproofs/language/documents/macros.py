@@ -28,7 +28,7 @@ class Macro(NamedTuple):
     """`body` is None for a definition that is beyond this reader."""
 
     body: Tokens | None
-    count: int = 0
+    arity: int = 0
     default: Tokens | None = None  # of an optional first argument
     sized: bool = False  # may be followed by `*` or `[\big]`
     primitive: bool = False  # `\let` gave it TeX's own meaning of its body
@@ -95,7 +95,7 @@ def _replacement(call: Token, macro: Macro, stream: Stream, room: int) -> list[T
     if macro.default is not None:
         given = stream.optional()
         arguments.append([token._replace(at=call.at) for token in macro.default] if given is None else given)
-    arguments += (stream.argument() for _ in range(macro.count - len(arguments)))
+    arguments += (stream.argument() for _ in range(macro.arity - len(arguments)))
     numbered = {str(number): argument for number, argument in enumerate(arguments, 1)}
     replacement: list[Token] = []
     body = iter(macro.body)
@@ -134,6 +134,6 @@ def _recognized(macro: Macro) -> Macro:
     """A drawing of the independence sign is that sign."""
     used = {token.text for token in macro.body or ()}
     signs = {"\\perp", "\\bot"} | ({"\\models", "\\vDash"} if "\\rotatebox" in used else set())
-    if macro.count or not (used & _DRAWING and used & signs):
+    if macro.arity or not (used & _DRAWING and used & signs):
         return macro
     return Macro(list(tokenize("\\not\\perp" if used & _STROKES else "\\perp")))

@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 
 # An "implied" factor is in brackets that the author did not type. A "prefix" applies to the factor after it.
 Kind = Literal["factor", "number", "implied", "sign", "function", "prefix", "sum", "prod", "int", "bound"]
+_WORD = re.compile(r"[^\W_]+")
 
 
 class Piece(NamedTuple):
@@ -16,12 +17,11 @@ class Piece(NamedTuple):
 
 
 class Part(NamedTuple):
-    """`binds`: the indices of a sum or product. `closing`: what ends a prefix, or the limits of an integral."""
-
     kind: Kind
     pieces: tuple[Piece, ...]
-    binds: frozenset[str] = frozenset()
-    closing: tuple[Piece, ...] = ()
+    mentions: frozenset[str] = frozenset()  # the names and subscripts that are free in it
+    binds: frozenset[str] = frozenset()  # the indices of a sum or product
+    closing: Part | None = None  # what ends a prefix, or the limits of an integral
 
     @property
     def at(self) -> int:
@@ -31,20 +31,21 @@ class Part(NamedTuple):
     def text(self) -> str:
         return "".join(piece.text for piece in self.pieces)
 
-    @property
-    def mentions(self) -> set[str]:
-        return set(re.findall(r"[^\W_]+", self.text)) - self.binds
-
 
 def joined(kind: Kind, at: int, *contents: str | Part) -> Part:
+    """Text that is given as a string is placed `at`."""
     pieces: list[Piece] = []
+    mentions: set[str] = set()
     for content in contents:
         pieces += content.pieces if isinstance(content, Part) else [Piece(content, at)]
-    return Part(kind, tuple(pieces))
+        mentions.update(content.mentions if isinstance(content, Part) else _WORD.findall(content))
+    return Part(kind, tuple(pieces), frozenset(mentions))
 
 
-def spaced(parts: Iterable[Part]) -> Part:
+def spaced(parts: Iterable[Part], between: str = " ") -> Part:
     pieces: list[Piece] = []
+    mentions: set[str] = set()
     for part in parts:
-        pieces += Piece(" ", part.at), *part.pieces
-    return Part("factor", tuple(pieces[1:]))
+        pieces += Piece(between, part.at), *part.pieces
+        mentions |= part.mentions
+    return Part("factor", tuple(pieces[1:]), frozenset(mentions))

@@ -15,7 +15,8 @@ _OPERATORS = ("sum", "prod", "prefix")
 def with_reach(parts: Sequence[Part], vocabulary: Vocabulary) -> Part:
     resolved: list[Part] = []
     for is_term, run in groupby(_with_integrals(parts, vocabulary), key=_is_in_term):
-        resolved += _term(list(run)) if is_term else run
+        members = list(run)
+        resolved += _term(members) if is_term else members
     return spaced(resolved)
 
 
@@ -65,10 +66,9 @@ def _with_integrals(parts: Sequence[Part], vocabulary: Vocabulary) -> list[Part]
 
 def _integral(sign: Part, names: list[Part], vocabulary: Vocabulary) -> Part:
     """Over a random variable, whose states are finite here, an integral is the sum."""
-    over = joined("factor", sign.at, *(piece for name in names for piece in (", ", name)))
-    over = over._replace(pieces=over.pieces[1:])
+    over = spaced(names, ", ")
     if sign.closing and len(names) == 1:
-        return joined("sum", sign.at, "int[", over, " = ", Part("factor", sign.closing), "]")
+        return joined("sum", sign.at, "int[", over, " = ", sign.closing, "]")
     if sign.closing or over.text in vocabulary.reals:
         raise Unreadable("the range of this integral is unclear; give each variable its limits", sign.at)
     if sign.text and sign.text.lower() not in (over.text.lower(), over.text.lower().partition("_")[0]):
@@ -94,24 +94,25 @@ def _term(parts: list[Part]) -> list[Part]:
         elif operator.kind == "sum":
             whole = spaced([operator, *body])
         elif sum(part.kind != "function" for part in body) == 1:
-            whole = joined("factor", operator.at, operator, spaced(body), Part("factor", operator.closing))
+            whole = joined("factor", operator.at, operator, spaced(body), operator.closing or "")
         else:
             raise Unreadable("it is unclear how many factors this applies to; add brackets", operator.at)
-        parts[position:] = [whole._replace(kind="bound", binds=operator.binds)]
+        parts[position:] = [whole._replace(kind="bound", mentions=whole.mentions - operator.binds)]
     return parts
 
 
 def _product(operator: Part, body: list[Part]) -> Part:
     """In `\\prod_i a_i \\prod_j b_j` the first product ends where its index does."""
     uses = [position for position, part in enumerate(body) if part.mentions & operator.binds]
-    end = uses[-1] + 1 if uses else max(len(body) - (body[-1].kind == "bound"), 1)
-    inside, after = body[:end], [part for part in body[end:] if part.text != "*"]
-    if not after or not operator.binds:
+    end = uses[-1] + 1 if uses else len(body)
+    after = [part for part in body[end:] if part.text != "*"]
+    if not uses and body[1:] and body[-1].kind == "bound" and operator.binds:
+        end, after = len(body) - 1 - (body[-2].text == "*"), body[-1:]
+    if not after:
         return spaced([operator, *body])
     if after[0].kind != "bound":
         raise Unreadable(
             "this lacks the index of the product before it, so it may be inside or outside; add brackets",
             after[0].at,
         )
-    inside = [part for part in inside[:-1]] + [part for part in inside[-1:] if part.text != "*"]
-    return joined("factor", operator.at, "((", spaced([operator, *inside]), ") ", spaced(after), ")")
+    return joined("factor", operator.at, "((", spaced([operator, *body[:end]]), ") ", spaced(after), ")")

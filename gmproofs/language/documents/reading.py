@@ -5,6 +5,7 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -153,8 +154,7 @@ def _statement(claim: Claim, passage: _Passage, vocabulary: Vocabulary) -> Part:
         claim.tokens[:0] = earlier[-1].last_formula()
     if not claim.relations and first.text not in ("(", "not"):
         raise Unreadable("this formula claims nothing; a claim has =, <=, \\propto or \\perp", first.at)
-    last = claim.last_formula()
-    for before, token in zip(last, last[1:], strict=False):
+    for before, token in pairwise(claim.last_formula()):
         if token.struck and before.text in ",|":
             raise Unreadable("it is unclear whether this still counts; add the step without it", token.at)
     return translated(claim.tokens, vocabulary)
@@ -202,7 +202,9 @@ class _Writer:
                 at = statement.at if number else at
                 self.write([Piece(goal + " ", at), *statement.pieces])
                 if not passage.marker:
-                    self.unmarked.add(self.lines.locate(at).line)
+                    places = [at, *(piece.at for piece in statement.pieces)]
+                    first, last = (self.lines.locate(end(places)).line for end in (min, max))
+                    self.unmarked.update(range(first, last + 1))
 
     def _statements(self, passage: _Passage, vocabulary: Vocabulary) -> Iterator[Part | None]:
         """None stands for one that cannot be read."""

@@ -3,7 +3,7 @@
 import re
 
 from gmproofs.language.documents.signs import BREAK, CONTINUING, LAYOUT, PROSE, RELATIONS, TAB, TEXT
-from gmproofs.language.documents.tokens import CLOSING, Token, Tokens, Unreadable, spelling, with_depths
+from gmproofs.language.documents.tokens import CLOSING, Token, Tokens, Unreadable, outermost, spelling, with_depths
 from gmproofs.language.documents.vocabulary import Vocabulary
 
 
@@ -17,49 +17,39 @@ _CONDITION = _opening_with(
     "if|iff|only|when|whenever|where|with|provided|unless|assum(?:e|ing)|suppose|let|given|for|forall|up to|"
     "subject|s\\.t|such|or|otherwise|except|in general|not|is|does"
 )
-# The claim is made for all values anyway, wherever it is defined.
-_HARMLESS = re.compile(r"(?:.*(?:[pP]|Pr)\([^()]*\)(?:>|!=)0|[^=<>]*)[).,]*")
+_STRICT_CONDITION = _opening_with("if|iff|only|when|whenever|provided|unless|up to|for|forall")
+_POSITIVE = re.compile(r"[A-Za-z($]*(?:[pP]|Pr)\([^()]*\)(?:>|!=)0[$).,]*")
 _ALL = _opening_with("forall|for(?: (?:all|each|every|any))?\\W*$|for (?:all|each|every|any) \\$?\\w\\b")
 _NUMBER = re.compile(r"\([\d.*]+[a-z]?\)[.,]?|\(\\[a-z]+\)|\(?\\ref.*")
 
 
 def without_remarks(row: Tokens, vocabulary: Vocabulary) -> list[Token]:
     kept: list[Token] = []
-    before, marks = "", ""  # the last sign of the formula, and the layout since
+    before, marks = "", ""  # the formula's latest sign, and the layout and punctuation since
     last_tab = max((position for position, token in enumerate(row) if token.text == TAB), default=-1)
     for position, (token, depth) in enumerate(with_depths(row)):
-        if depth > 0 or token.text in CLOSING or (before in CONTINUING and token.font != PROSE):
-            pass
-        elif token.text in LAYOUT or token.text in ",.;":
-            marks += token.text
-        elif _is_connective(token, vocabulary):
-            token = token._replace(text=BREAK, font="")
+        if depth <= 0 and (token.text in LAYOUT or token.text in (",", ".", ";")):
             kept.append(token)
-            before = ""
+            marks += token.text
             continue
-        elif _is_words(token, row[position + 1 : position + 2], bool(before and marks), vocabulary):
-            after = next((later.text for later in row[position + 1 : position + 9] if later.text not in LAYOUT), "")
-            if before in CONTINUING or (not before and after in RELATIONS and not token.text.endswith(":")):
-                kept.append(token)  # it stands where a formula must
-                before = token.text
+        if depth <= 0 and token.text not in CLOSING and before not in CONTINUING:
+            ahead = [later.text for later in row[position + 1 : position + 9] if later.text not in LAYOUT]
+            after, is_set_apart = "".join(ahead[:1]), bool(before and marks)
+            if _is_connective(token, vocabulary):
+                kept.append(Token(BREAK, token.at))
+                before = ""
                 continue
-            if _CONDITION.match(token.text) or _REASON.match(token.text) or before:
-                if after not in CONTINUING or _CONDITION.match(token.text):
+            if _is_words(token, after, is_set_apart, vocabulary):
+                if _CONDITION.match(token.text) or (after not in CONTINUING and (before or _REASON.match(token.text))):
                     _check_remark(row[position:], marks.count(TAB) > 1, vocabulary)
                     break
-            continue
-        elif (
-            before
-            and marks
-            and token.text not in CONTINUING
-            and position > last_tab
-            and _is_aside(row[position:], marks)
-        ):
-            _check_remark(row[position:], marks.count(TAB) > 1, vocabulary)
-            break
+                if before or not after or token.text[-1] in ":,.)":
+                    continue  # anything else at the start of a row stands where a name must
+            elif is_set_apart and position > last_tab and _is_aside(row, position, marks):
+                _check_remark(row[position:], marks.count(TAB) > 1, vocabulary)
+                break
         kept.append(token)
-        if token.text not in LAYOUT and (depth > 0 or token.text not in ",.;"):
-            before, marks = token.text, ""
+        before, marks = token.text, ""
     return kept
 
 
@@ -68,24 +58,27 @@ def _is_connective(token: Token, vocabulary: Vocabulary) -> bool:
     return token.text == "\\therefore" or (is_text and bool(_CONNECTIVE.match(token.text)))
 
 
-def _is_words(token: Token, following: Tokens, is_set_apart: bool, vocabulary: Vocabulary) -> bool:
+def _is_words(token: Token, after: str, is_set_apart: bool, vocabulary: Vocabulary) -> bool:
     """Running text, as against a name such as `\\text{KL}`."""
     if token.font not in (TEXT, PROSE) or len(token.text) == 1 or vocabulary.knows(token.text):
         return False
     if token.font == PROSE or _CONDITION.match(token.text) or _REASON.match(token.text):
         return True
-    return is_set_apart and spelling(following) not in ("(", "[", "_", "^")
+    return is_set_apart and after not in ("(", "[", "_", "^")
 
 
-def _is_aside(rest: Tokens, marks: str) -> bool:
+def _is_aside(row: Tokens, start: int, marks: str) -> bool:
     """Mathematics that is set apart at the end of a row, and is plainly no factor."""
-    if marks.count(TAB) > 1 or rest[0].text in ("forall", "\\because", "\\ref"):
-        return True
-    if rest[0].text not in "([" or not marks.strip(","):
+    first = row[start].text
+    if first in CONTINUING:
         return False
-    outer = [token.text for token, depth in with_depths(rest) if not depth and token.text not in ",."]
+    if marks.count(TAB) > 1 or first in ("forall", "\\because", "\\ref"):
+        return True
+    if first not in ("(", "[") or not marks.strip(",.;"):
+        return False
+    rest = row[start:]
     inside = [token for token, depth in with_depths(rest) if depth == 1]
-    return len(outer) == 2 and (
+    return len([text for text in outermost(rest) if text not in ",."]) == 2 and (
         bool(_NUMBER.fullmatch(spelling(rest)))
         or any(token.font == PROSE or token.text in ("_||_", "\\because", *RELATIONS) for token in inside)
         or all(token.font == TEXT for token in inside)
@@ -94,17 +87,12 @@ def _is_aside(rest: Tokens, marks: str) -> bool:
 
 def _check_remark(remark: Tokens, is_in_margin: bool, vocabulary: Vocabulary) -> None:
     first, rest = remark[0], [token for token in remark[1:] if token.text not in LAYOUT]
-    if _CONDITION.match(first.text):
-        is_range = bool(rest) and rest[0].text in vocabulary.indices
+    is_cited = is_in_margin or first.text[0] in "(["
+    if (_STRICT_CONDITION if is_cited else _CONDITION).match(first.text):
         said = first.text.replace(" ", "") + spelling(rest)
-        is_harmless = _HARMLESS.fullmatch(said) and (_ALL.match(first.text) or re.search("(?:>|!=)0", said))
-        is_cited = first.text.startswith("(") or is_in_margin
-        if not (
-            is_harmless
-            or (is_range and _ALL.match(first.text))
-            or (is_cited and not re.match(r"\W*(?:if|when|only|up to|for)", first.text, re.I))
-        ):
+        is_index = bool(rest) and rest[0].text in vocabulary.indices
+        # The claim is made anyway for all values where it is defined, and for all that the `for` lines give.
+        if not (_POSITIVE.fullmatch(said) or (_ALL.match(first.text) and (is_index or not re.search("[=<>]", said)))):
             raise Unreadable("this limits the claim; state it in a 'gm: assume', 'let' or 'for' line", first.at)
-    elif first.font in (TEXT, PROSE) and not (is_in_margin or _REASON.match(first.text) or first.text[0] in "(["):
-        if any(not depth and token.text in RELATIONS for token, depth in with_depths(rest)):
-            raise Unreadable("these words stand between two formulas; put each on its own row", first.at)
+    elif first.font and not (is_cited or _REASON.match(first.text) or RELATIONS.isdisjoint(outermost(rest))):
+        raise Unreadable("these words stand between two formulas; put each on its own row", first.at)

@@ -4,8 +4,8 @@ from gmproofs.language import tokens
 
 ROW, TAB, GAP, BREAK = "\\\\", "\t", "\\quad", "\\therefore"
 LAYOUT = frozenset({ROW, TAB, GAP})
-# Fonts: an upright word, a phrase of running text, and a bracket that the author did not type.
-TEXT, PROSE, GROUPING = "text", "prose", "grouping"
+# Fonts: an upright word, and a phrase of running text.
+TEXT, PROSE = "text", "prose"
 
 RELATIONS = tokens.RELATIONS
 ARROWS = ("=>", "<=>")
@@ -37,7 +37,9 @@ FONTS = _table(
 )
 FONT_SWITCHES = {"rm": "mathrm", "it": "mathit", "sf": "mathsf", "bf": "mathbf", "cal": "mathcal"}
 ACCENTS = _table({"hat": "hat widehat", "tilde": "tilde widetilde", "bar": "bar overline", "vec": "vec"})
-TEXTS = frozenset("text textrm textnormal textit textbf textsf texttt textsc textup emph mbox hbox".split())
+TEXTS = frozenset(
+    ["text", "textrm", "textnormal", "textit", "textbf", "textsf", "texttt", "textsc", "textup", "emph", "mbox", "hbox"]
+)
 TWO_PARTS = _table({"\\frac": "frac dfrac tfrac cfrac nicefrac sfrac", "\\binom": "binom dbinom tbinom"})
 # How many arguments come before the one that counts.
 WRAPPERS = _counts(
@@ -80,12 +82,20 @@ OWN_SPELLINGS = {
             "not": "centernot",
             "not _||_": "nindep notindep nVbar",
             ":": "colon",
+            "int": "iint iiint",
             "*": "star",
             "\\ref": "eqref cref",
         },
         prefix="\\",
     ),
-    **{"&": TAB, "~": "", "\\\n": "", "\\\t": "", "≜": "=", "≔": "=", "≡": "=", "∴": "\\therefore"},
+    "&": TAB,
+    "~": "",
+    "\\\n": "",
+    "\\\t": "",
+    "≜": "=",
+    "≔": "=",
+    "≡": "=",
+    "∴": "\\therefore",
 }
 JOINED = {
     ("|", "|"): "||",

@@ -129,7 +129,7 @@ class Stream:
 
     def bracketed(self) -> list[Token]:
         """What is inside the bracket that was just taken."""
-        opening, tokens = self.last, []
+        opening, tokens = self.last, list[Token]()
         for token, depth in with_depths(self, 1):
             if not depth:
                 if token.text == CLOSING[OPENING.index(opening.text)]:
@@ -154,6 +154,10 @@ def spelling(tokens: Tokens) -> str:
     return "".join(token.text for token in tokens)
 
 
+def braced(at: Token, inside: Tokens, font: str = "") -> list[Token]:
+    return [Token("{", at.at, font=font), *inside, Token("}", at.at)]
+
+
 def split(tokens: Tokens, sign: str) -> list[list[Token]]:
     """At each `sign` outside brackets."""
     sides: list[list[Token]] = [[]]
@@ -163,6 +167,11 @@ def split(tokens: Tokens, sign: str) -> list[list[Token]]:
         else:
             sides[-1].append(token)
     return sides
+
+
+def outermost(tokens: Tokens) -> list[str]:
+    """The text of each token that no bracket encloses."""
+    return [token.text for token, depth in with_depths(tokens) if not depth]
 
 
 def with_depths(tokens: Iterable[Token], depth: int = 0) -> Iterator[tuple[Token, int]]:

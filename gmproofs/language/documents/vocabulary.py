@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from contextlib import suppress
 from dataclasses import dataclass, field
-from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,6 +15,7 @@ from gmproofs.language.tokens import MODEL_WORDS, Line, read_lines
 
 BUILT_IN = frozenset({"log", "exp", "do", "KL", "Pr"})
 NODE_FUNCTIONS = frozenset({"pa", "ch", "an", "de", "nd", "nb"})
+_CLAUSE = re.compile(r"(\w+) ?(?:in |=|∈)((?:\([^()]*\)|[^,()])*)")
 
 
 class Definition(NamedTuple):
@@ -30,6 +31,7 @@ class Vocabulary:
     names: set[str] = field(default_factory=set)  # in lower case, whole and without subscripts
     variables: set[str] = field(default_factory=set)  # likewise
     indices: set[str] = field(default_factory=set)
+    ranges: set[tuple[str, str]] = field(default_factory=set)
     reals: set[str] = field(default_factory=set)
     distributions: set[str] = field(default_factory=lambda: {"p", "P"})
     definitions: dict[str, Definition] = field(default_factory=dict)
@@ -40,37 +42,43 @@ class Vocabulary:
     def knows(self, name: str) -> bool:
         return name in BUILT_IN or self.declares(name)
 
+    def range_of(self, index: str) -> str:
+        """The graph, or the `1..n`, that the theorem gives this index wherever it names it."""
+        ranges = {span for name, span in self.ranges if name == index}
+        span = " ".join(ranges)
+        return span if re.fullmatch(r"(1\.\.)?\w+", span) else ""
+
     def extended(self, source: Source) -> Vocabulary:
         """With what these theorem lines declare. Their faults are for the language's own reader to name."""
         vocabulary = Vocabulary(**{name: known.copy() for name, known in vars(self).items()})
         for line in read_lines(source):
-            vocabulary._learn(line, source.folder)
+            if line.word not in ("show", "refute", "assume", "theorem", "states"):
+                vocabulary._learn(line, source.folder)
         return vocabulary
 
     def _learn(self, line: Line, folder: Path | None) -> None:
         tokens = line.tokens[1:]
         kinds = [token.kind for token in tokens]
         names = [token.text for token in tokens if token.kind in ("name", "string")]
-        if line.word == "for":
-            names = [a.text for a, b in pairwise(tokens) if a.kind == "name" and b.kind in ("in", "=")]
-            self.indices.update(names)
-        elif line.word == "let" and "=" in kinds:
+        if line.word == "let" and "=" in kinds:
             head = kinds[: kinds.index("=")]
             self.definitions[tokens[0].text] = Definition("[" in head, "(" in head, frozenset(names[1:]))
-            names = names[:1]
+            self.names |= _with_stems(names[:1])
+            return
+        clauses = _CLAUSE.findall(line.text())
+        self.ranges.update((index, span.replace(" ", "")) for index, span in clauses)
+        if line.word == "for":
+            names = [index for index, _ in clauses]
+            self.indices.update(names)
         elif line.word in MODEL_WORDS:
             if kinds[:2] == ["from", "string"]:
                 with suppress(InputError):
                     names = list(read_graph((folder or Path()) / names[0], line.word == "dag").graph.nodes)
             self.variables |= _with_stems(names)
         elif line.word == "dist":
-            self.distributions.update(
-                b.text for a, b in pairwise(line.tokens) if a.kind not in "(" and b.text.lower() not in self.variables
-            )
+            self.distributions.update(re.findall(r"[^\s,]+", re.sub(r"\(.*?\)", "", " ".join(t.text for t in tokens))))
         elif line.word == "real":
             self.reals.update(names)
-        elif line.word not in ("function", "values"):
-            return
         self.names |= _with_stems(names)
 
 
