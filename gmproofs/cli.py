@@ -6,6 +6,7 @@ import json
 import os
 import signal
 import sys
+import traceback
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from time import monotonic
@@ -17,7 +18,7 @@ from gmproofs.report.accounts import entry_account
 from gmproofs.report.blocks import Block, Heading, Line, printable
 from gmproofs.report.json_output import report_json
 from gmproofs.report.tallies import Fault
-from gmproofs.report.verdicts import AS_STATED, BAD_INPUT, INTERRUPTED, Report, Skip, Verdict
+from gmproofs.report.verdicts import AS_STATED, BAD_INPUT, INTERNAL_ERROR, INTERRUPTED, Report, Skip, Verdict
 from gmproofs.running import require_positive
 from gmproofs.running.inputs import Input, read_inputs, shipped_theorems
 from gmproofs.running.runs import Run
@@ -42,14 +43,16 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python complains on exit
         return BROKEN_PIPE
+    except Exception:  # Python's own status, 1, would say that a claim is wrong
+        traceback.print_exc()
+        print("INTERNAL ERROR: this is a bug in gmproofs, not a verdict", file=sys.stderr)
+        return INTERNAL_ERROR
     finally:
         signal.signal(signal.SIGTERM, previous)
 
 
 def _parse(arguments: Sequence[str] | None) -> argparse.Namespace:
-    parser = argparse.ArgumentParser(
-        "gmproofs", description="Check claims about probabilistic graphical models."
-    )
+    parser = argparse.ArgumentParser("gmproofs", description="Check claims about probabilistic graphical models.")
     commands = parser.add_subparsers(dest="command", required=True)
     check = commands.add_parser("check", help="prove or refute the claims in files", epilog=EXIT_STATUSES)
     listing = commands.add_parser("list", help="list theorems, by default the shipped ones")
@@ -100,9 +103,7 @@ def _check(options: argparse.Namespace) -> int:
         try:
             options.html.write_text(report.html(), encoding="utf-8")
         except OSError as error:
-            report.entries.append(
-                InputError(f"cannot write {options.html} ({error.strerror}); check the path")
-            )
+            report.entries.append(InputError(f"cannot write {options.html} ({error.strerror}); check the path"))
     screen.show_new(report)
     print(json.dumps(report_json(report, options.explain)) if options.json else report.summary, flush=True)
     return report.exit_status

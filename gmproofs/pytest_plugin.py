@@ -16,12 +16,8 @@ if TYPE_CHECKING:
 
 def pytest_addoption(parser: pytest.Parser) -> None:
     group = parser.getgroup("gmproofs")
-    group.addoption(
-        "--gm-timeout", type=float, metavar="S", help="seconds per instance of a claim (default: 30)"
-    )
-    group.addoption(
-        "--gm-cross-check", action="store_true", help="confirm proofs by expansion at 2 and 3 states"
-    )
+    group.addoption("--gm-timeout", type=float, metavar="S", help="seconds per instance of a claim (default: 30)")
+    group.addoption("--gm-cross-check", action="store_true", help="confirm proofs by expansion at 2 and 3 states")
 
 
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
@@ -36,9 +32,7 @@ class TheoremFile(pytest.File):
         for source in read_inputs([self.path]):
             theorems, problems, _ = source.reading if isinstance(source, Input) else ([], [source], ())
             for index, theorem in enumerate(theorems):
-                yield TheoremTest.from_parent(
-                    self, name=theorem.name, line=theorem.line, source=source, index=index
-                )
+                yield TheoremTest.from_parent(self, name=theorem.name, line=theorem.line, source=source, index=index)
             for problem in problems:
                 line = problem.location.line if problem.location else 1
                 yield TheoremTest.from_parent(self, name=f"error_at_line_{line}", line=line, source=problem)

@@ -1,7 +1,7 @@
 """What there is to say about each result, whatever shows it."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import islice
+from itertools import islice, pairwise
 
 from gmproofs.algebra.claims import Chain, Fact, Independent, Step, basic_claims
 from gmproofs.algebra.formulas import ZERO, Number
@@ -12,6 +12,7 @@ from gmproofs.kernel.numbers import Exact, Irrational
 from gmproofs.kernel.outcomes import Diagnosis, Outcome, Status
 from gmproofs.report import explanation
 from gmproofs.report.blocks import (
+    LONGEST_FORMULA,
     Block,
     Cell,
     Code,
@@ -23,13 +24,14 @@ from gmproofs.report.blocks import (
     Name,
     Section,
     Steps,
+    shortened,
 )
-from gmproofs.report.counterexamples import Counterexample, Numbers, Rows
+from gmproofs.report.counterexamples import Counterexample, Numbers, Rows, spelled
 from gmproofs.report.mentions import mentions
 from gmproofs.report.tallies import Finding
 from gmproofs.report.verdicts import Entry, Skip, Verdict, counted, refuted_parts
 
-SHOWN_ROWS, SHOWN_COLUMNS, SHOWN_TABLES, TITLE_LENGTH = 32, 8, 12, 72
+SHOWN_ROWS, SHOWN_COLUMNS, SHOWN_TABLES, TITLE_LENGTH = 32, 8, 12, 80
 END_RESULTS = {
     "proved": "the end result holds",
     "refuted": "the end result is false",
@@ -50,9 +52,7 @@ def entry_account(entry: Entry, explain: bool) -> Iterator[Block]:
             "INTERNAL ERROR",
             f"{entry.message}; this is a bug in gmproofs, not a verdict",
         )
-    return iter(
-        [Section(tone, word, Line(message), body=[Excerpt(entry.location)] if entry.location else ())]
-    )
+    return iter([Section(tone, word, Line(message), body=[Excerpt(entry.location)] if entry.location else ())])
 
 
 def account(verdict: Verdict, explain: bool) -> Iterator[Block]:
@@ -70,8 +70,7 @@ def _title(verdict: Verdict) -> Line:
         claim = claim.ends or claim.steps[0].claim
     if not origin.theorem:
         return Line(claim or "")
-    written = " ".join(origin.text.split())
-    written = written if len(written) <= TITLE_LENGTH else written[: TITLE_LENGTH - 3] + "..."
+    written = shortened(" ".join(origin.text.split()), TITLE_LENGTH)
     typeset = None if origin.ranges or verdict.status == "unknown" else claim
     return Line(f"{origin.theorem}:{verdict.line}  {origin.goal} ", Name(written, typeset))
 
@@ -93,6 +92,8 @@ def _details(verdict: Verdict, explain: bool) -> Iterator[Block]:
     opposite: Status = "refuted" if verdict.goal == "show" else "proved"
     status = stated if verdict.ok else opposite if verdict.wrong else "unknown"
     finding = verdict.finding(status)
+    if explain and verdict.origin.title:
+        yield Line(verdict.origin.title, label="theorem")
     if finding:
         yield from _instance(finding)
         outcome = finding.outcome
@@ -110,9 +111,7 @@ def _details(verdict: Verdict, explain: bool) -> Iterator[Block]:
 
 def _instance(finding: Finding) -> Iterator[Block]:
     if finding.instance:
-        yield Line(
-            "; ".join(f"{name} = {value}" for name, value in finding.instance.items()), label="instance"
-        )
+        yield Line("; ".join(f"{name} = {value}" for name, value in finding.instance.items()), label="instance")
 
 
 def _steps(outcome: Outcome) -> Iterator[Block]:
@@ -144,8 +143,11 @@ def _labelled_parts(outcome: Outcome) -> list[tuple[str, Step]]:
 def _proofs(outcome: Outcome) -> Iterator[Block]:
     for (heading, step), part in zip(_labelled_parts(outcome), outcome.parts or (outcome,), strict=True):
         yield Heading(heading) if heading else _step(step, "claim")
-        for note in explanation.explain(part.proof) if part.proof else ():
-            yield Line(note.text, " ", note.math) if note.math is not None else Line(note.text)
+        try:
+            notes = explanation.explain(part.proof) if part.proof else []
+        except RecursionError:
+            notes = [explanation.Note("The proof is nested too deeply to write out.")]
+        yield from (Line(note.text, " ", note.math) if note.math else Line(note.text) for note in notes)
 
 
 def _refutations(outcome: Outcome, verdict: Verdict, explain: bool) -> Iterator[Block]:
@@ -153,17 +155,13 @@ def _refutations(outcome: Outcome, verdict: Verdict, explain: bool) -> Iterator[
     for index, part in refuted_parts(outcome).items():
         heading, step = labelled[index]
         if heading:
-            yield Heading(f"{heading} is false")
-        yield from _refuted_step(
-            step, part, step.location or verdict.origin.location, verdict.diagnoses.get(index)
-        )
+            yield Heading(f"{heading} is refuted")
+        yield from _refuted_step(step, part, step.location or verdict.origin.location, verdict.diagnoses.get(index))
         if part.refutation:
             yield from counterexample_account(Counterexample(part.refutation), explain)
 
 
-def _refuted_step(
-    step: Step, outcome: Outcome, place: Location, diagnosis: Diagnosis | None
-) -> Iterator[Block]:
+def _refuted_step(step: Step, outcome: Outcome, place: Location, diagnosis: Diagnosis | None) -> Iterator[Block]:
     if place.line:
         yield Excerpt(place)
     yield _step(step, "read as")
@@ -177,7 +175,7 @@ def _refuted_step(
     if isinstance(model, Directed | Factored):
         hidden = model.hidden if isinstance(model, Directed) else frozenset()
         if diagnosis.path:
-            yield Line(*_path(model.graph, diagnosis.path, hidden), label="open path")
+            yield Line(Name(shortened(_path(model.graph, diagnosis.path), LONGEST_FORMULA)), label="open path")
         claim = outcome.refutation.claim if outcome.refutation else step.claim
         given = claim.given if isinstance(claim, Independent) else frozenset()
         yield Drawing(model.graph, diagnosis.path, mentions(claim).variables, given, hidden)
@@ -185,16 +183,12 @@ def _refuted_step(
         yield Line(diagnosis.repair, label="proved repair")
 
 
-def _path(graph: Graph, path: Sequence[str], hidden: frozenset[str]) -> Iterator[Cell]:
-    yield Name(path[0])
-    for before, node, after in zip(path, path[1:], [*path[2:], ""], strict=False):
-        if node in hidden and {before, after} == set(graph.children[node]) and not graph.parents[node]:
-            continue
-        if before in hidden and len(graph.neighbours[before]) == len(graph.children[before]) == 2:
-            yield " <-> "
-        else:
-            yield " -- " if not graph.directed else " -> " if before in graph.parents[node] else " <- "
-        yield Name(node)
+def _path(graph: Graph, path: Sequence[str]) -> str:
+    arrows = (
+        " -- " if not graph.directed else " -> " if tail in graph.parents[head] else " <- "
+        for tail, head in pairwise(path)
+    )
+    return path[0] + "".join(arrow + node for arrow, node in zip(arrows, path[1:], strict=True))
 
 
 def counterexample_account(example: Counterexample, explain: bool) -> Iterator[Block]:
@@ -205,12 +199,19 @@ def counterexample_account(example: Counterexample, explain: bool) -> Iterator[B
     yield from _numbers(example)
     if failure := example.failure:
         if example.at:
-            yield Line(", ".join(f"{name} = {state}" for name, state in example.at.items()), label="at")
+            yield Line(_point(example.at), label="at")
         yield Line(failure.claim.left, *_equals(failure.left), label="left side")
         yield Line(failure.claim.right, *_equals(failure.right), label="right side")
     if explain and example.theorem:
         yield Line("To check these numbers again, paste this into a theorem file:")
         yield Code(example.theorem)
+
+
+def _point(at: Mapping[str, int]) -> str:
+    listed = [f"{name} = {state}" for name, state in at.items() if state or len(at) <= SHOWN_COLUMNS]
+    if len(listed) < len(at):
+        listed.append("all other values 0" if listed else "all values 0")
+    return shortened(", ".join(listed), 4 * TITLE_LENGTH)
 
 
 def _equals(number: Exact) -> tuple[Cell, ...]:
@@ -241,7 +242,7 @@ def _numbers(example: Counterexample) -> Iterator[Block]:
 
     def is_used(table: Numbers) -> bool:
         if table.kind == "conditional":
-            return (used.intervenes or rows is None) and table.variables[0] in example.world.conditionals
+            return (used.intervenes or rows is None) and table.variables[0] in example.evaluator.varying
         called = any((table.symbol, table.variables) == function[:2] for function in used.functions)
         return called or table.symbol.partition("#")[0] in used.names
 
@@ -259,7 +260,7 @@ def _grid(variables: Sequence[str], name: str, rows: Rows) -> Iterator[Block]:
     if not rows:
         yield Line(f"{name} is 0 everywhere")
         return
-    shown = [[*map(str, row), str(number)] for row, number in islice(rows.items(), SHOWN_ROWS)]
+    shown = [[*map(str, row), spelled(number)] for row, number in islice(rows.items(), SHOWN_ROWS)]
     yield Grid([*map(Name, variables), Name(name)], shown)
     if len(rows) > SHOWN_ROWS:
         yield Line(f"... and {counted(len(rows) - SHOWN_ROWS, 'more row')}; --json has them all")

@@ -12,7 +12,7 @@ from gmproofs.errors import Location
 
 Math = Formula | Claim
 TONES = {"proved": "good", "refuted": "bad", "unknown": "open"}
-LONGEST_FORMULA = 4000  # characters
+LONGEST_FORMULA = 1000  # characters
 
 
 def printable(words: str) -> str:
@@ -24,11 +24,16 @@ def printable(words: str) -> str:
 
 
 def written(printer: Callable[[Math], str], math: Math) -> str:
+    """Empty for a formula that is too deep, or has numbers too long, for Python to print."""
     try:
-        spelled = printer(math)
-    except RecursionError:
-        spelled = ""
-    return spelled if 0 < len(spelled) <= LONGEST_FORMULA else "..."
+        return printer(math)
+    except (RecursionError, ValueError):
+        return ""
+
+
+def shortened(words: str, length: int) -> str:
+    half = (length - len(" ... ")) // 2
+    return words if 0 < len(words) <= length else f"{words[:half]} ... {words[-half:]}".strip()
 
 
 class Name(NamedTuple):

@@ -8,6 +8,8 @@ from functools import cached_property
 from itertools import product
 from typing import Any, Literal, NamedTuple
 
+from flint import fmpq
+
 from gmproofs.algebra.formulas import Function, Probability, Value, Values, in_order
 from gmproofs.algebra.models import Directed, Factored
 from gmproofs.algebra.worlds import Table
@@ -39,6 +41,11 @@ class Numbers(NamedTuple):
         if self.kind == "conditional" and len(self.variables) > 1:
             return f"p({self.variables[0]} | {', '.join(self.variables[1:])})"
         return f"{self.symbol}({', '.join(self.variables)})" if self.variables else self.symbol
+
+
+def spelled(number: Exact) -> str:
+    """Python itself refuses to print an integer of over 4,300 digits."""
+    return str(fmpq(*number.as_integer_ratio()) if isinstance(number, Fraction) else number)
 
 
 def value_name(value: Value) -> str:
@@ -165,9 +172,7 @@ class Counterexample(Displayed):
         yield from map(self.function, setting.functions)
         for name, variables in setting.distributions.items():
             rows = self.marginal(variables, name)
-            yield from (
-                self._weights(name) if rows is None else [Numbers("distribution", name, variables, rows)]
-            )
+            yield from (self._weights(name) if rows is None else [Numbers("distribution", name, variables, rows)])
         for name in setting.reals:
             yield Numbers("real", name, (), {(): Fraction(self.world.reals.get(name, 1))})
         for value in setting.values:
@@ -210,7 +215,5 @@ class Counterexample(Displayed):
 
     def __repr__(self) -> str:
         return (
-            f"<Counterexample: {self.left} against {self.right} at {self.at}>"
-            if self.failure
-            else "<Counterexample>"
+            f"<Counterexample: {self.left} against {self.right} at {self.at}>" if self.failure else "<Counterexample>"
         )

@@ -1,12 +1,14 @@
 """Results as plain data. Exact numbers are strings such as "1/3"."""
 
+from functools import partial
 from typing import Any
 
 from gmproofs.algebra.models import Setting
 from gmproofs.algebra.printing import text
 from gmproofs.errors import Location
 from gmproofs.kernel.outcomes import Diagnosis
-from gmproofs.report.counterexamples import Counterexample, Rows
+from gmproofs.report.blocks import Math, written
+from gmproofs.report.counterexamples import Counterexample, Rows, spelled
 from gmproofs.report.verdicts import Report, Verdict
 
 Json = dict[str, Any]
@@ -14,9 +16,7 @@ Json = dict[str, Any]
 
 def report_json(report: Report, explain: bool = False) -> Json:
     errors = [_place(error.location) | {"message": error.message} for error in report.errors]
-    errors += [
-        _place(fault.location) | {"message": fault.message, "internal": True} for fault in report.faults
-    ]
+    errors += [_place(fault.location) | {"message": fault.message, "internal": True} for fault in report.faults]
     return {
         "claims": [verdict_json(verdict, explain) for verdict in report.verdicts],
         "errors": errors,
@@ -24,6 +24,10 @@ def report_json(report: Report, explain: bool = False) -> Json:
         "ok": report.ok,
         "interrupted": report.interrupted,
     }
+
+
+def _text(math: Math, setting: Setting) -> str:
+    return written(partial(text, setting=setting), math)
 
 
 def _place(location: Location | None) -> Json:
@@ -57,8 +61,7 @@ def verdict_json(verdict: Verdict, explain: bool = False) -> Json:
             entry["ends"] = verdict.ends
         if verdict.goal == "show" and verdict.diagnoses:
             entry["diagnosis"] = [
-                {"step": index + 1 if index < len(verdict.steps) else "ends"}
-                | _diagnosis(found, outcome.setting)
+                {"step": index + 1 if index < len(verdict.steps) else "ends"} | _diagnosis(found, outcome.setting)
                 for index, found in verdict.diagnoses.items()
             ]
     if verdict.notes:
@@ -71,9 +74,9 @@ def verdict_json(verdict: Verdict, explain: bool = False) -> Json:
 def _diagnosis(diagnosis: Diagnosis, setting: Setting) -> Json:
     return {
         "slips": list(diagnosis.slips),
-        "changed": [text(formula, setting) for formula in diagnosis.changed] if diagnosis.changed else None,
+        "changed": [_text(formula, setting) for formula in diagnosis.changed] if diagnosis.changed else None,
         "path": list(diagnosis.path),
-        "repair": text(diagnosis.repair, setting) if diagnosis.repair else None,
+        "repair": _text(diagnosis.repair, setting) if diagnosis.repair else None,
     }
 
 
@@ -87,13 +90,13 @@ def counterexample_json(example: Counterexample) -> Json:
             name: {"kind": table.kind, "variables": list(table.variables), "rows": _rows(table.rows, "value")}
             for name, table in example.tables.items()
         },
-        "relation": text(failure.claim, example.setting) if failure else None,
+        "relation": _text(failure.claim, example.setting) if failure else None,
         "at": example.at,
-        "left": str(failure.left) if failure else None,
-        "right": str(failure.right) if failure else None,
+        "left": spelled(failure.left) if failure else None,
+        "right": spelled(failure.right) if failure else None,
         "theorem": example.theorem,
     }
 
 
 def _rows(rows: Rows, key: str) -> list[Json]:
-    return [{"x": list(row), key: str(number)} for row, number in rows.items()]
+    return [{"x": list(row), key: spelled(number)} for row, number in rows.items()]

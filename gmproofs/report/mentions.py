@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from gmproofs.algebra import formulas as f
-from gmproofs.algebra.claims import Claim, Factorizes, Independent, Relation, basic_claims
+from gmproofs.algebra.claims import Claim, sides, variables_in
 
 
 class Mentions(NamedTuple):
@@ -14,23 +14,11 @@ class Mentions(NamedTuple):
 
 
 def mentions(*claims: Claim) -> Mentions:
-    variables: set[str] = set()
-    formulas: list[f.Formula] = []
-    for claim in basic_claims(*claims):
-        match claim:
-            case Independent():
-                variables.update(*claim)
-            case Factorizes(graph):
-                variables.update(graph.nodes)
-            case Relation(left, _, right):
-                formulas += left, right
-    parts = list(f.subformulas(*formulas))
+    parts = list(f.subformulas(*sides(*claims)))
     names = {part.name for part in parts if isinstance(part, f.Real)}
-    names.update(
-        part.distribution for part in parts if isinstance(part, f.Probability | f.Entropy | f.Information)
-    )
+    names.update(part.distribution for part in parts if isinstance(part, f.Probability | f.Entropy | f.Information))
     return Mentions(
-        frozenset(variables.union(f.variables_of(*formulas))),
+        frozenset(variables_in(*claims)),
         frozenset(part.function for part in parts if isinstance(part, f.Apply)),
         frozenset(names),
         any(isinstance(part, f.Probability) and part.do for part in parts),

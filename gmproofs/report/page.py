@@ -1,6 +1,7 @@
 """Accounts as HTML that needs no script, font or network. Users' text is escaped."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import cache
 from html import escape
 from importlib.resources import files
@@ -101,11 +102,11 @@ def _cell(cell: b.Cell) -> str:
 
 
 def _math(math: b.Math) -> str:
-    source = r"\displaystyle " + b.printable(b.written(latex, math))
-    try:
-        return _CONVERTER.convert_with_local_state(source, displaystyle=False)
-    except LatexError:
-        return f"<code>{_words(b.written(text, math))}</code>"
+    source = b.printable(b.written(latex, math))
+    if 0 < len(source) <= 2 * b.LONGEST_FORMULA:
+        with suppress(LatexError):
+            return _CONVERTER.convert_with_local_state(rf"\displaystyle {source}", displaystyle=False)
+    return f"<code>{_words(b.shortened(b.written(text, math), b.LONGEST_FORMULA))}</code>"
 
 
 def _words(words: str) -> str:

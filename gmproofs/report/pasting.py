@@ -16,7 +16,7 @@ from gmproofs.report.mentions import mentions
 def as_theorem(example: Counterexample) -> str | None:
     try:
         return "\n  ".join(_Paste(example).lines())
-    except OutOfReach:
+    except (OutOfReach, RecursionError, ValueError):  # too many rows, too deep, or too many digits
         return None
 
 
@@ -34,9 +34,7 @@ class _Paste:
         yield from self._model()
         variables = self._among_kept([*self.example.states, *self.example.hidden])
         if variables:
-            yield "states " + ", ".join(
-                f"{quoted(v)} = {self.example.evaluator.states(v)}" for v in variables
-            )
+            yield "states " + ", ".join(f"{quoted(v)} = {self.example.evaluator.states(v)}" for v in variables)
         for name, declared in setting.distributions.items():
             if name in used.names:
                 over = self._among_kept(declared)

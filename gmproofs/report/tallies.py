@@ -67,8 +67,7 @@ class Tally:
     def note_details(self, outcome: Outcome) -> None:
         if outcome.steps:
             self._fold_parts(tuple(part.status for part in (*outcome.steps, outcome.ends or outcome)))
-        if outcome.cross_checks or (outcome.steps and any(part.cross_checks for part in outcome.parts)):
-            self.cross_checked += 1
+        self.cross_checked += outcome.cross_checks > 0
 
     def _fold_parts(self, parts: tuple[Status, ...]) -> None:
         if parts != self.parts:

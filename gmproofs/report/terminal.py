@@ -2,10 +2,12 @@
 
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, pairwise
 
 from gmproofs.algebra.printing import text
 from gmproofs.errors import Location
 from gmproofs.report.blocks import (
+    LONGEST_FORMULA,
     TONES,
     Block,
     Cell,
@@ -18,6 +20,7 @@ from gmproofs.report.blocks import (
     Section,
     Steps,
     printable,
+    shortened,
     written,
 )
 
@@ -31,7 +34,9 @@ def lines(blocks: Iterable[Block], colour: bool = False) -> Iterator[str]:
     def paint(words: str, style: str) -> str:
         return f"\x1b[{COLOURS[style]}m{words}\x1b[0m" if colour else words
 
-    for block in blocks:
+    for before, block in pairwise(chain([None], blocks)):
+        if isinstance(before, Grid | Steps) and isinstance(block, Grid | Heading):
+            yield ""
         match block:
             case Section(tone, word, title, remark, body):
                 verdict = paint(f"{MARKS[tone]}  {word:<7}", tone)
@@ -58,7 +63,7 @@ def lines(blocks: Iterable[Block], colour: bool = False) -> Iterator[str]:
 def _cell(cell: Cell) -> str:
     if isinstance(cell, Name):
         return printable(cell.text)
-    return printable(cell if isinstance(cell, str) else written(text, cell))
+    return printable(cell if isinstance(cell, str) else shortened(written(text, cell), LONGEST_FORMULA))
 
 
 def _line(line: Line) -> str:

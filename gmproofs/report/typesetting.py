@@ -42,4 +42,4 @@ def _cell(cell: Cell) -> str:
     if isinstance(cell, Name):
         cell = cell.typeset or cell.text
     # A fact is printed as its own words, escaped.
-    return latex(Fact(True, printable(cell) or " ")) if isinstance(cell, str) else written(latex, cell)
+    return latex(Fact(True, printable(cell) or " ")) if isinstance(cell, str) else written(latex, cell) or r"\dots"

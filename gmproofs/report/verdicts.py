@@ -8,6 +8,7 @@ from functools import cached_property
 from itertools import groupby
 from typing import Any, NamedTuple
 
+from gmproofs.algebra.claims import And
 from gmproofs.errors import InputError, Location
 from gmproofs.kernel.outcomes import Diagnosis, Outcome, Status
 from gmproofs.report import explanation
@@ -39,9 +40,7 @@ class Skip(NamedTuple):
 class Verdict(Displayed):
     """True if proved and false if refuted. Everything but the status is worked out when first asked for."""
 
-    def __init__(
-        self, tally: Tally, origin: Origin, diagnose: Callable[[Outcome], Diagnosis | None] | None
-    ) -> None:
+    def __init__(self, tally: Tally, origin: Origin, diagnose: Callable[[Outcome], Diagnosis | None] | None) -> None:
         self._tally = tally
         self.origin = origin
         self._diagnose = diagnose
@@ -131,7 +130,11 @@ class Verdict(Displayed):
         ranges = self.origin.ranges
         if not finding:
             return ranges or "nothing was checked"
-        scope = explanation.scope(finding.outcome.setting, finding.outcome.claim, general=bool(ranges))
+        setting = finding.outcome.setting
+        try:
+            scope = explanation.scope(setting, finding.outcome.claim, general=bool(ranges))
+        except RecursionError:
+            scope = f"{explanation.scope(setting, And(()), general=bool(ranges))}, wherever defined"
         return f"{ranges}; {scope}" if ranges else scope
 
     @cached_property

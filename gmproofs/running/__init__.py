@@ -74,9 +74,7 @@ def check_theorems(
     cross_check: bool = False,
 ) -> Report:
     """Check theorems of a file on the caller's own graph, node or integer."""
-    return check(
-        path, theorems=names, bindings=bindings, timeout=timeout, states=states, cross_check=cross_check
-    )
+    return check(path, theorems=names, bindings=bindings, timeout=timeout, states=states, cross_check=cross_check)
 
 
 def check_claim(

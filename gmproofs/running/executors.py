@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, wait
 
 from gmproofs.running.inputs import Input
+from gmproofs.running.packing import pack, unpack
 from gmproofs.running.sweeps import Progress, Receiver, Task, lost, run_task
 
 
 def delegate(inputs: Sequence[Input], queue: deque[Task], receive: Receiver, executor: Executor) -> None:
     """Run the tasks in `queue`, to which `receive` may add."""
-    running: dict[Future[list[Progress]], Task] = {}
+    running: dict[Future[bytes], Task] = {}
 
     def give_up(task: Task, error: BaseException) -> None:
         for index in task.theorems:
@@ -27,7 +28,7 @@ def delegate(inputs: Sequence[Input], queue: deque[Task], receive: Receiver, exe
             for future in wait(running, return_when=FIRST_COMPLETED).done:
                 task = running.pop(future)
                 try:
-                    results = future.result()
+                    results = unpack(future.result())
                 except Exception as error:
                     give_up(task, error)
                 else:
@@ -38,7 +39,7 @@ def delegate(inputs: Sequence[Input], queue: deque[Task], receive: Receiver, exe
             future.cancel()
 
 
-def _results(source: Input, task: Task) -> list[Progress]:
+def _results(source: Input, task: Task) -> bytes:
     results: list[Progress] = []
     run_task(source, task, results.append, [0, 0, 0])
-    return [progress for progress in results if progress.done]
+    return pack([progress for progress in results if progress.done])

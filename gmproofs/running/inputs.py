@@ -52,9 +52,7 @@ class Input:
         return Reading([], [located(problem, Location(self.content.file, 1, 1))])
 
     def _read(self) -> Reading:
-        preamble, before = (
-            _translated(self.preamble, False, None) if self.preamble else (None, Reading([], []))
-        )
+        preamble, before = _translated(self.preamble, False, None) if self.preamble else (None, Reading([], []))
         source, reading = _translated(self.content, self.every_display, preamble)
         theorems, errors = read_theorems(source, preamble, self.states)
         return Reading(theorems, [*before.problems, *reading.problems, *errors], reading.unmarked)
@@ -98,9 +96,7 @@ def read_file(path: Path) -> Text:
             text = file.read(limits.FILE_BYTES + 1)
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
-        raise InputError(
-            "this is not UTF-8 text; save the file as UTF-8", Location(str(path), line, 1)
-        ) from None
+        raise InputError("this is not UTF-8 text; save the file as UTF-8", Location(str(path), line, 1)) from None
     except OSError as error:
         message = f"cannot read this file ({error.strerror}); check the path"
         raise InputError(message, Location(str(path), 1, 1)) from None

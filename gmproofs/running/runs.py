@@ -105,7 +105,7 @@ class Run:
         number, reading = len(self._inputs), source.reading
         self._inputs.append(source)
         chosen = {
-            index: _Pending(theorem, reading.unmarked, jobs if theorem.ranges else 1)
+            index: _Pending(theorem, reading.unmarked, jobs if theorem.variables else 1)
             for index, theorem in enumerate(reading.theorems)
             if names is None or theorem.name in names
         }
@@ -164,7 +164,7 @@ class Run:
             tallies = pending.merged()
             for index, statement in enumerate(pending.theorem.statements):
                 tally = pending.tallies[index] = tallies.get(index) or Tally()
-                if not is_settled(tally, statement.goal) and (pending.theorem.ranges or not tally.total):
+                if not is_settled(tally, statement.goal) and (pending.theorem.variables or not tally.total):
                     tally.cut_short = "interrupted"
         pending.done = True
 

@@ -112,7 +112,7 @@ def diagnosis_within(timeout: float, outcome: Outcome) -> Diagnosis | None:
 
 def undecided(setting: Setting, claim: Claim | Chain, cause: BaseException) -> Outcome:
     causes = {
-        OutOfTime: "ran out of time while writing the claim out; raise the timeout",
+        OutOfTime: "ran out of time; --timeout allows more",
         MemoryError: "ran out of memory",
         RecursionError: "the claim is nested too deeply",
     }
@@ -134,7 +134,8 @@ class _Sweep:
         pulse: MutableSequence[int],
     ) -> None:
         self.theorem, self.task, self.send, self.pulse = theorem, task, send, pulse
-        self.shard = task.shard if theorem.ranges else (0, 1)
+        self.is_sweep = bool(theorem.variables)
+        self.shard = task.shard if self.is_sweep else (0, 1)
         self.tallies = tallies
         self.next_checkpoint = perf_counter() + CHECKPOINT_SECONDS
 
@@ -206,7 +207,11 @@ class _Sweep:
                 claim = instance.claim(statement)
                 self._begin(2 * index + 2)
                 outcome = decide(
-                    instance.setting, claim, timeout=options.timeout, cross_check=options.cross_check
+                    instance.setting,
+                    claim,
+                    timeout=options.timeout,
+                    cross_check=options.cross_check,
+                    shrink=not tally.counts["refuted"],  # only the first counterexample is kept
                 )
         except (OutOfTime, MemoryError, RecursionError, _Abandoned) as cause:
             outcome = undecided(instance.setting, claim, cause)
@@ -217,17 +222,19 @@ class _Sweep:
             self.pulse[CALL] = BETWEEN_CALLS
 
         status = outcome.status
+        is_proof_to_show = self.is_sweep and status == "proved" and statement.goal == "show"
         kind: Hashable = None
-        plainness = 0
-        if status == "proved" and statement.goal == "show" and self.theorem.ranges:
+        if is_proof_to_show:
             kind = outcome.proof.rule if outcome.proof and not outcome.proof.premises else methods(outcome)
-            plainness = _plainness(outcome)
         kept = tally.findings.get((status, kind))
-        if not kept or plainness < kept.plainness:
-            tally.findings[status, kind] = Finding(outcome, instance.describe(), instance.position, plainness)
-        tally.note_details(outcome)
+        if not kept or (is_proof_to_show and kept.plainness):
+            plainness = _plainness(outcome) if is_proof_to_show else 0
+            if not kept or plainness < kept.plainness:
+                tally.findings[status, kind] = Finding(outcome, instance.describe(), instance.position, plainness)
+        if outcome.steps or outcome.cross_checks:
+            tally.note_details(outcome)
         tally.counts[status] += 1
-        return not is_settled(tally, statement.goal)
+        return not (tally.counts["refuted"] and is_settled(tally, statement.goal))
 
     def _diagnose(self) -> None:
         for index, tally in self.tallies.items():
@@ -250,13 +257,16 @@ _UNREAD = And(())
 
 
 def _plainness(outcome: Outcome) -> int:
-    """Least for an instance whose proof is worth reading: a few nodes and edges, and no empty side."""
+    """0 for an instance whose proof is worth reading: a few nodes and edges, and no part of the claim empty."""
     model, claim = outcome.setting.model, outcome.claim
-    edges = len(model.graph.edges) if isinstance(model, Directed | Factored) else 0
-    size = min(len(model.variables), 4) + min(edges, 3)
-    if isinstance(claim, Independent) and claim.left - claim.given and claim.right - claim.given:
-        size += 10 if claim.given else 8
-    return -size
+    plainness = max(4 - len(model.variables), 0)
+    if isinstance(model, Directed | Factored):
+        plainness += max(4 - len(model.graph.edges), 0)
+    if isinstance(model, Factored):
+        plainness += max(4 - len(model.factors), 0)
+    if isinstance(claim, Independent):
+        plainness += 8 * (claim.left <= claim.given or claim.right <= claim.given) + 2 * (not claim.given)
+    return plainness
 
 
 def _problem(error: Exception, location: Location) -> InputError | Fault:

@@ -14,6 +14,7 @@ from time import monotonic
 from typing import Any
 
 from gmproofs.running.inputs import Input
+from gmproofs.running.packing import pack, unpack
 from gmproofs.running.sweeps import BETWEEN_CALLS, CALL, THEOREM, Progress, Receiver, Task, lost, run_task
 
 GRACE_SECONDS = 1.5  # past the timeout, for the prover to stop by itself and say what it tried
@@ -60,7 +61,7 @@ class _Worker:
             self._start()
         self.task, self.last_pulse, self.last_change = task, tuple(self.pulse), monotonic()
         with suppress(OSError):  # a worker that has just died is noticed on reading
-            self.connection.send(task)
+            self.connection.send_bytes(pack(task))
 
     def _start(self) -> None:
         self.pulse = multiprocessing.RawArray("q", 3)
@@ -82,7 +83,7 @@ class _Worker:
         pulse, timeout = tuple(self.pulse), self.task.options.timeout
         if has_news:
             try:
-                progress = self.connection.recv()
+                progress = unpack(self.connection.recv_bytes())
             except (EOFError, OSError):
                 self._replace("the worker process died, perhaps for lack of memory")
             else:
@@ -90,7 +91,7 @@ class _Worker:
         elif pulse != self.last_pulse or pulse[CALL] == BETWEEN_CALLS:
             self.last_pulse, self.last_change = pulse, monotonic()
         elif monotonic() > self.last_change + timeout + GRACE_SECONDS:
-            self._replace(f"stopped after the timeout of {timeout:g} s; raise the timeout")
+            self._replace(f"stopped by force after {timeout:g} s; --timeout allows more")
 
     def _advance(self, progress: Progress) -> None:
         assert self.task
@@ -107,11 +108,7 @@ class _Worker:
         assert self.task
         self.stop()
         task, pulse = self.task, tuple(self.pulse)
-        if (
-            pulse[CALL] != BETWEEN_CALLS
-            and pulse[THEOREM] == task.theorems[0]
-            and pulse not in task.abandoned
-        ):
+        if pulse[CALL] != BETWEEN_CALLS and pulse[THEOREM] == task.theorems[0] and pulse not in task.abandoned:
             self.task = task._replace(abandoned={**task.abandoned, pulse: why})
         else:
             self._advance(lost(self.inputs[task.input], task, task.theorems[0], why))
@@ -123,7 +120,7 @@ class _Worker:
             self.process.terminate()
             with suppress(Exception):  # the interrupt may have cut a message in two
                 while self.task and self.connection.poll(FAREWELL_SECONDS):
-                    self._advance(self.connection.recv())
+                    self._advance(unpack(self.connection.recv_bytes()))
 
 
 def _serve(inputs: Sequence[Input], connection: Connection, pulse: Any) -> None:
@@ -133,8 +130,8 @@ def _serve(inputs: Sequence[Input], connection: Connection, pulse: Any) -> None:
     Thread(target=_exit_with_parent, daemon=True).start()
     with suppress(KeyboardInterrupt, EOFError, OSError):
         while True:
-            task = connection.recv()
-            run_task(inputs[task.input], task, connection.send, pulse)
+            task = unpack(connection.recv_bytes())
+            run_task(inputs[task.input], task, lambda progress: connection.send_bytes(pack(progress)), pulse)
 
 
 def _exit_with_parent() -> None:

@@ -46,11 +46,7 @@ def pinned_world(setting: Setting) -> World | None:
 
 def _equations(setting: Setting) -> Iterator[tuple[f.Formula, Fraction]]:
     for claim in basic_claims(*setting.assumptions):
-        if (
-            isinstance(claim, Relation)
-            and claim.operator == "="
-            and (number := _number(claim.right)) is not None
-        ):
+        if isinstance(claim, Relation) and claim.operator == "=" and (number := _number(claim.right)) is not None:
             yield claim.left, number
 
 
