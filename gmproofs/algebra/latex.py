@@ -22,10 +22,15 @@ def latex(thing: Printable, setting: Setting | None = None) -> str:
     return _LatexWriter(thing, setting).write(thing)
 
 
+def _as_text(words: str) -> str:
+    printable = "".join(letter if letter.isprintable() else "\ufffd" for letter in words)
+    return rf"\text{{{printable.translate(_ESCAPES)}}}"
+
+
 def latex_name(name: str) -> str:
     parts = re.fullmatch(r"([A-Za-z]+)(?:(?:_|(?=[0-9]+\Z))([A-Za-z0-9]+)|_\{([A-Za-z0-9,+-]+)\})?", name)
     if not parts or (len(parts[1]) > 1 and parts[1] not in GREEK):
-        return rf"\text{{{name.translate(_ESCAPES)}}}"
+        return _as_text(name)
     stem = rf"{{\{parts[1]}}}" if parts[1] in GREEK else parts[1]
     subscript = rf"\{parts[2]}" if parts[2] in GREEK else parts[2] or parts[3]
     return f"{stem}_{{{subscript}}}" if subscript else stem
@@ -77,7 +82,7 @@ class _LatexWriter(Writer):
         return latex_name(name)
 
     def prose(self, words: str) -> str:
-        return rf"\text{{{words.translate(_ESCAPES)}}}"
+        return _as_text(words)
 
     def quotient(self, numerator: Formula, denominator: Formula) -> tuple[str, Binding]:
         return rf"\frac{{{self.write(numerator)}}}{{{self.write(denominator)}}}", Binding.POWER

@@ -57,6 +57,13 @@ def variable_set(node: Node, scope: Scope) -> frozenset[str]:
     return frozenset(variables_in((node,), scope) if node.kind != "absent" else ())
 
 
+def refuse_arithmetic(call: Node, scope: Scope) -> None:
+    """To a reader, `H(X + Y)` has a sum of variables and `P(A & B)` has events. Neither is a set of nodes."""
+    for node in call.arguments:
+        if node.kind in ("terms", "&") and all(sorts(part, scope) == {"variable"} for part in node.parts):
+            raise node.error("variables cannot be combined here; list them with commas, or write sets such as {X}")
+
+
 def state(variable: str, number: int, scope: Scope) -> Value:
     count = scope.symbols.states.get(variable)
     name = describe(variable)

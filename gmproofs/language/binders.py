@@ -10,6 +10,7 @@ from gmproofs.algebra.substitution import substitute
 from gmproofs.errors import InputError
 from gmproofs.language.arguments import values_of, variables_in
 from gmproofs.language.clauses import scopes
+from gmproofs.language.macros import Macro
 from gmproofs.language.meanings import macro_case, sorts
 from gmproofs.language.reading import (
     Reader,
@@ -44,7 +45,18 @@ def _clauses(reader: Reader, node: Node, clauses: Sequence[Node], scope: Scope) 
         if index in scope.symbols.reals and type(inner.local[index]) is int:  # a macro may have left it free
             term = substitute(term, {}, {index: constant(inner.local[index])})
         terms.append(term)
+    if first.parts[1].kind == "range":
+        _refuse_escaped_value(first, node.parts[1], terms, scope)
     return checked(scope, f.sum_of(terms) if node.kind == "sum" else f.product_of(terms))
+
+
+def _refuse_escaped_value(clause: Node, body: Node, terms: Sequence[Formula], scope: Scope) -> None:
+    """`sum[x = 0..1]` binds an integer, so it would miss an `x` that a macro leaves free."""
+    index = clause.parts[0].text
+    variable = scope.model.variables.find(index)
+    is_free = variable in scope.symbols.states and any(Value(variable) in term.free for term in terms)
+    if is_free and any(isinstance(scope.outer.get(word), Macro) for word in body.words()):
+        raise clause.error(f"{index!r} is an index here, but also a free value of {variable!r}; rename the index")
 
 
 def _over_values(reader: Reader, node: Node, bound: Sequence[Node], rest: Sequence[Node], scope: Scope) -> Formula:

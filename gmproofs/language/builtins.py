@@ -135,7 +135,7 @@ def _before(node: Thing, order: Thing) -> frozenset[str]:
 
 
 def _size(thing: Thing) -> int:
-    return sum(1 for _ in members(thing)) if isinstance(thing, Family) else len(as_set(thing))
+    return sum(1 for _ in members(thing, "X")) if isinstance(thing, Family) else len(as_set(thing))
 
 
 GRAPH_FUNCTIONS = {

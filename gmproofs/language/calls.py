@@ -11,7 +11,7 @@ from gmproofs.algebra.models import Directed
 from gmproofs.algebra.printing import text
 from gmproofs.algebra.substitution import substitute
 from gmproofs.errors import InputError
-from gmproofs.language.arguments import Argument, arguments_of, arranged, values_of, variables_in
+from gmproofs.language.arguments import Argument, arguments_of, arranged, refuse_arithmetic, values_of, variables_in
 from gmproofs.language.information import divergence, entropy, expectation
 from gmproofs.language.macros import Case, expand
 from gmproofs.language.meanings import graph_function, macro_case
@@ -49,12 +49,15 @@ def call(reader: Reader, node: Node, scope: Scope) -> Formula:
         return _apply(reader, name, node, scope)
     if name in scope.symbols.distributions:
         return _probability(reader, name, node, scope)
+    if name in scope.symbols.reals:
+        raise InputError(f"{name!r} is declared as a real number, so it takes no arguments; rename the real")
     if name in PROBABILITY_NAMES:
         return _probability(reader, "p", node, scope)
     if name in DIVERGENCE_NAMES and "‖" in node.text:
         return divergence(reader, node, scope)
-    if name in scope.symbols.states and node.kind == "call" and not node.text and len(node.arguments) == 1:
-        raise InputError(f"{name!r} is a variable here, and also built in; write {name}[X], or {name} * (...)")
+    is_number = name in scope.symbols.states or isinstance(scope.get(name), int | f.Real)
+    if is_number and node.kind == "call" and not node.text and len(node.arguments) == 1:
+        raise InputError(f"{name!r} is a number here, and also built in; write {name}[X], or {name} * (...)")
     if stem == "E":
         return expectation(reader, under, node, scope)
     if stem in ("H", "I"):
@@ -138,6 +141,7 @@ def _apply(reader: Reader, name: str, node: Node, scope: Scope) -> Formula:
 def _probability(reader: Reader, name: str, node: Node, scope: Scope) -> Formula:
     if node.text not in ("", "|"):
         raise InputError(f"a probability has at most one bar, and commas elsewhere; write {name}(a, b | c, d)")
+    refuse_arithmetic(node, scope)
     variables = variables_of(name, scope)
     conditions = node.parts[2].parts if node.text else ()
     actions = [condition for condition in conditions if condition.head == "do"]

@@ -11,7 +11,7 @@ from gmproofs.graphs.functions import is_subgraph
 from gmproofs.language.clauses import holds, scopes
 from gmproofs.language.scope import Scope
 from gmproofs.language.syntax import Node
-from gmproofs.language.things import COMPARISONS, NUMBERS, Family, Thing, as_set, kind_of
+from gmproofs.language.things import COMPARISONS, NUMBERS, Thing, as_set, kind_of
 
 
 def require_alike(scope: Scope, *sets: frozenset[Thing]) -> None:
@@ -59,8 +59,6 @@ def _chain(node: Node, scope: Scope) -> bool:
 
 def _membership(node: Node, scope: Scope) -> bool:
     member, whole = (scope.evaluate(part) for part in node.parts)
-    if isinstance(whole, Family) and whole.by_size:
-        raise InputError("a graph given by size has nodes of its own; test against labelled graphs, as in dags(V)")
     listed = as_set(whole)
     if type(member) is tuple and node.parts[1].head == "edges":
         graph = scope.evaluate(node.parts[1].arguments[0])

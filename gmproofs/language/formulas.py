@@ -47,7 +47,10 @@ def _other(reader: Reader, node: Node, scope: Scope) -> Formula:
     raise InputError(f"expected a formula, but this is {found}; write one such as p(x | y), or size(S)")
 
 
-def _literal(reader: Reader, node: Node, _: Scope) -> Formula:
+def _literal(reader: Reader, node: Node, scope: Scope) -> Formula:
+    letter = node.text.strip("0123456789.+-")
+    if letter and (letter in scope.symbols.reals or scope.get(letter) is not None):
+        raise InputError(f"{node.text} may be one number, or a product with {letter!r}; use spaces, or a power of 10")
     return constant(things.literal(node.text))
 
 

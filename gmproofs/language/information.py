@@ -8,7 +8,7 @@ from itertools import chain
 from gmproofs.algebra import formulas as f
 from gmproofs.algebra.formulas import Formula, Values
 from gmproofs.errors import InputError
-from gmproofs.language.arguments import values_of, variables_in
+from gmproofs.language.arguments import refuse_arithmetic, values_of, variables_in
 from gmproofs.language.macros import Case
 from gmproofs.language.meanings import graph_function, macro_case
 from gmproofs.language.reading import (
@@ -35,6 +35,7 @@ def entropy(reader: Reader, letter: str, under: Sequence[Node], node: Node, scop
         if (argument.kind == "call" and not graph_function(argument, scope)) or _bare_macro(argument, scope):
             weight, values = _weight(reader, argument, scope)
             return f.negative(bound_over(f.Expectation, values, scope, f.Call("log", weight), weight))
+    refuse_arithmetic(node, scope)
     groups = [tuple(dict.fromkeys(variables_in(group.parts, scope))) for group in node.parts[1:]]
     if name != "p" and not {*chain(*groups)} <= {*variables_of(name, scope)}:
         raise InputError(f"{name!r} is no distribution of all these variables; add them to the `dist` line")

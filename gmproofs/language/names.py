@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from difflib import get_close_matches
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import islice
 
 from gmproofs.algebra.formulas import Value
@@ -39,13 +39,16 @@ class Variables:
         return matches[0] if matches else None
 
 
+variables_named = lru_cache(maxsize=16)(Variables)  # a session asks about one large model again and again
+
+
 def _folded(name: str) -> str:
     return plain_name(name.lower()).lower()
 
 
 def resolve_value(name: str, setting: Setting) -> Value | None:
     """`x`, `X`, `x'` or a name from a `values` line."""
-    variables = Variables(setting.model.variables)
+    variables = variables_named(setting.model.variables)
     if name in variables.members:
         return Value(name)
     if named := [value for value in setting.values if value.tag == name]:

@@ -87,6 +87,8 @@ class Parser(Cursor):
         if self.skip("_||_"):
             right = self.listing()
             left = Node("independent", token, (left, right, self.listing() if self.skip("|") else self.absent()))
+        elif left.kind == "independent" and left.parts[2].kind == "absent" and self.skip("|"):
+            left.parts = (*left.parts[:2], self.listing())  # (A _||_ B) | C
         elif self.skip("in"):
             left = Node("in", token, (left, self.expression()))
         elif self.skip("factorizes"):

@@ -14,7 +14,7 @@ from gmproofs.algebra.formulas import Function, Sign, Value
 from gmproofs.algebra.graph import Graph
 from gmproofs.algebra.models import Directed, Factored, Model
 from gmproofs.errors import InputError
-from gmproofs.language.names import Variables
+from gmproofs.language.names import variables_named
 from gmproofs.language.syntax import Node
 from gmproofs.language.things import Thing
 from gmproofs.language.tokens import Line
@@ -40,7 +40,7 @@ class DeclaredModel:
 
     def __init__(self, model: Model, graph: Graph | None = None, states: Mapping[str, int] | None = None) -> None:
         self.model = model
-        self.variables = Variables(model.variables)
+        self.variables = variables_named(model.variables)
         self.states = states or {}
         self._graph = graph
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import PurePath
 from typing import Literal, NamedTuple, cast
 
+from gmproofs import limits
 from gmproofs.algebra.claims import Chain, Claim, Fact
 from gmproofs.algebra.formulas import Formula
 from gmproofs.algebra.graph import Graph
@@ -156,6 +157,8 @@ def read_theorems(
     source: Source, preamble: Source | None = None, states: int | None = None
 ) -> tuple[list[Theorem], list[InputError]]:
     """A bad claim costs only itself. Any other bad line costs the theorems that it belongs to."""
+    if states is not None and not 1 <= states <= limits.STATES:
+        raise InputError(f"a variable has from 1 to {limits.STATES:,} states; ask for a number in that range")
     shared, *blocks = blocks_of([*(read_lines(preamble) if preamble else ()), *read_lines(source)])
     reader = _FileReader(source, states)
     hypotheses = [line for line in shared.lines if intended_word(line) not in GOALS]

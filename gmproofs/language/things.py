@@ -60,7 +60,9 @@ def members(thing: Thing, stem: str = "") -> Iterable[Thing]:
     if isinstance(thing, Graph):
         return thing.nodes
     if isinstance(thing, Family):
-        return thing.members(stem or "X")
+        if thing.by_size and not stem:
+            raise InputError("graphs given by size have nodes of their own; range over them, or use dags(V)")
+        return thing.members(stem)
     if isinstance(thing, range | tuple):
         return thing
     if isinstance(thing, str):
