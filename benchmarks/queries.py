@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from pathlib import Path
 from random import Random
 
 import networkx as nx
 
-from gmproofs.graphs.functions import to_networkx
 from gmproofs.language.graph_files import read_graph
 
 Statement = tuple[list[str], list[str], list[str]]
@@ -17,12 +17,12 @@ Edges = list[tuple[str, str]]
 
 def network(path: str) -> tuple[list[str], Edges]:
     """With nodes V0, V1, ..., which every peer can spell."""
-    dag = to_networkx(read_graph(Path(path), directed=True).graph, directed=True)
-    dag = nx.relabel_nodes(dag, {node: f"V{number}" for number, node in enumerate(dag)})
-    return list(dag), list(dag.edges)
+    graph = read_graph(Path(path), directed=True).graph
+    names = {node: f"V{number}" for number, node in enumerate(graph.nodes)}
+    return list(names.values()), [(names[tail], names[head]) for tail, head in graph.edges]
 
 
-def digraph(nodes: list[str], edges: Edges) -> nx.DiGraph[str]:
+def digraph(nodes: Iterable[str], edges: Iterable[tuple[str, str]]) -> nx.DiGraph[str]:
     dag: nx.DiGraph[str] = nx.DiGraph()
     dag.add_nodes_from(nodes)
     dag.add_edges_from(edges)

@@ -39,12 +39,9 @@ def hmm(length: int) -> str:
 
 
 def derivation(steps: int) -> str:
-    """Each step sums through another node of a long chain, so no two are alike."""
-    lines = (
-        f"  = sum[x_{node}] p(x_{node + 1} | x_{node}) p(x_{node}) / p(x_{node + 1}) * p(x_1)"
-        for node in range(2, steps + 2)
-    )
-    return f"dag x_{{s-1}} -> x_s for s in 2..{steps + 2}\nshow p(x_1)\n" + "\n".join(lines)
+    """Each step marginalizes another edge of a growing graph, so all are equally hard and no two are alike."""
+    lines = (f"  = p(a) (sum[x_{n}] p(y_{n} | x_{n}) p(x_{n})) / p(y_{n})\n" for n in range(1, steps + 1))
+    return f"dag A\ndag x_s -> y_s for s in 1..{steps}\nshow p(a)\n{''.join(lines)}"
 
 
 def theorems(count: int) -> str:

@@ -19,8 +19,8 @@ def all_separations(size: int) -> Timed:
     """How many elementary statements hold, over all DAGs of a size. Listing the DAGs is not timed."""
     import networkx as nx
 
+    from benchmarks.queries import digraph
     from gmproofs.graphs.families import unlabelled_dags
-    from gmproofs.graphs.functions import to_networkx
 
     def count(dags: list[Any]) -> int:
         return sum(
@@ -32,7 +32,7 @@ def all_separations(size: int) -> Timed:
         )
 
     dags = unlabelled_dags(tuple(map(str, range(size))))
-    return each_timed(count, [[], [to_networkx(dag, directed=True) for dag in dags]])
+    return each_timed(count, [[], [digraph(dag.nodes, dag.edges) for dag in dags]])
 
 
 def psitip_implications(size: int, queries: list[Any]) -> Timed:

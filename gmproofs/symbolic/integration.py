@@ -80,7 +80,9 @@ def _term(term: sp.Expr, span: Span, region: Region) -> sp.Expr:
     whole_line = span.lower.is_infinite and span.upper.is_infinite and not span.discrete
     if whole_line and rates.keys() == {x, x**2} and region.always(rates[x**2] < 0):
         centre = -rates[x] / (2 * rates[x**2])  # complete the square
-        rest, constant = sp.expand_mul(rest.subs(x, x + centre)), constant + rates.pop(x) * centre / 2
+        bell, height = sp.exp(rates[x**2] * x**2), sp.exp(sp.factor(constant + rates[x] * centre / 2))
+        moments = coefficients(rest.subs(x, x + centre), x).items()
+        return height * sp.Add(*(weight * _term(power * bell, span, region) for power, weight in moments))
     # sympy does best when each rate is one symbol of known sign, and sums z^k but not exp(eta k).
     meanings = {}
     for function, rate in rates.items():

@@ -1,13 +1,13 @@
 """Numerical checks of what sympy derived. They can reject a closed form; they never supply one."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import mpmath as mp
 import sympy as sp
 
 from gmproofs.errors import OutOfReach
-from gmproofs.symbolic.convergence import FAR, Span
+from gmproofs.symbolic.convergence import FAR, Span, coefficients
 from gmproofs.symbolic.regions import Region
 
 _TOLERANCE = 1e-9
@@ -19,9 +19,11 @@ _MOST_TERMS = 100_000
 def confirm(closed: sp.Expr, integrand: sp.Expr, span: Span, region: Region) -> None:
     symbols = sp.Tuple(closed, integrand, span.lower, span.upper).free_symbols - {span.variable}
     for point in region.samples(symbols):
-        function = _numeric(integrand.xreplace(point), span.variable)
+        fixed = integrand.xreplace(point)
+        function, peaks = _numeric(fixed, span.variable), tuple(_peaks(fixed, span.variable))
         value, lower, upper = (part.xreplace(point) for part in (closed, span.lower, span.upper))
-        if not any(_agrees(function, value, lower, upper, span.discrete, *effort) for effort in _EFFORTS):
+        efforts = ((digits, cuts + peaks) for digits, cuts in _EFFORTS)
+        if not any(_agrees(function, value, lower, upper, span.discrete, *effort) for effort in efforts):
             raise OutOfReach("quadrature does not confirm the closed form that sympy gives")
 
 
@@ -32,6 +34,14 @@ def confirm_growth(tail: sp.Expr, region: Region) -> None:
         with mp.workdps(50):
             if not abs(function(mp.mpf(10) ** 12)) > abs(function(mp.mpf(10) ** 6)) / 2:
                 raise OutOfReach("the integrand's values do not confirm that it grows without bound")
+
+
+def _peaks(integrand: sp.Expr, variable: sp.Symbol) -> Iterator[float]:
+    """Cuts around each bell curve, which the nodes of a quadrature would miss if it is narrow or far out."""
+    for bell in sp.ordered(integrand.atoms(sp.exp)):
+        rates = coefficients(bell.args[0], variable)
+        if rates.keys() - {1} == {variable, variable**2} and (curve := rates[variable**2]).is_negative:
+            yield from (float(-rates[variable] / (2 * curve) + side / sp.sqrt(-curve)) for side in (-4, 3))
 
 
 def _numeric(expr: sp.Expr, variable: sp.Symbol) -> Callable[[Any], Any]:

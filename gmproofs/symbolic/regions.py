@@ -42,7 +42,7 @@ class Region:
 
     def always(self, condition: sp.Basic) -> bool:
         """True only if proved. Each interval is written in a positive symbol, whose sign sympy can follow."""
-        condition = sp.sympify(condition, strict=True)
+        condition = sp.sympify(condition, strict=True).replace(_bounds_a_size, _bounds_both_signs)
         if _evident(condition):
             return True
         symbols = self._listed(condition.free_symbols)
@@ -139,15 +139,19 @@ def _evident(condition: sp.Basic) -> bool:
         case sp.Ne():
             return bool(_signed(condition.lhs - condition.rhs).is_nonzero)
         case sp.Rel():
-            return _ordered(condition.lts, condition.gts, strictly="=" not in condition.rel_op)
+            gap = _signed(condition.gts - condition.lts)
+            return bool(gap.is_extended_nonnegative if "=" in condition.rel_op else gap.is_extended_positive)
     return condition is sp.true
 
 
-def _ordered(less: sp.Expr, more: sp.Expr, strictly: bool) -> bool:
-    if isinstance(less, sp.Abs) and all(_ordered(side * less.args[0], more, strictly) for side in (1, -1)):
-        return True
-    gap = _signed(more - less)
-    return bool(gap.is_extended_positive if strictly else gap.is_extended_nonnegative)
+def _bounds_a_size(condition: sp.Basic) -> bool:
+    less = getattr(condition, "lts", None)
+    return isinstance(less, sp.Abs) and not less.has(sp.I, sp.exp_polar)
+
+
+def _bounds_both_signs(relation: sp.Rel) -> sp.Basic:
+    below = sp.Le if "=" in relation.rel_op else sp.Lt
+    return sp.And(*(below(sign * relation.lts.args[0], relation.gts) for sign in (1, -1)))
 
 
 def _signed(expr: sp.Expr) -> sp.Expr:
