@@ -2,9 +2,12 @@
 
 import json
 import os
+import re
+import shlex
 import signal
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -20,6 +23,10 @@ HOMEWORK = """theorem homework
                    = p(a | b) p(c)
                    = p(a | b) p(c | b)
 """
+
+
+def untimed(output):
+    return re.sub(r"[\d.]+ m?s\]", "]", output)
 
 
 @pytest.fixture
@@ -63,6 +70,26 @@ def test_a_passing_claim_takes_one_line(run):
     _file, line, summary = out.splitlines()
     assert all(part in line for part in ("proved", "A _||_ C | B", "all finite state spaces", "1 instance"))
     assert (summary, err) == ("1 claim: 1 as stated", "")
+
+
+def test_the_manual_shows_real_output(run):
+    manual = (Path(__file__).parent.parent / "docs" / "command-line.md").read_text("utf-8")
+    command, shown = re.search(r"```console\n\$ gmproofs check (.*?)\n(.*?)```", manual, re.DOTALL).groups()
+    assert untimed(run(*shlex.split(command))[1]) == untimed(shown)
+
+
+def test_jobs_do_not_change_the_explanations(run):
+    pairs = "for G in dags(2..3), a in G, b in ch(a); dag G"
+    arguments = "-e", f"{pairs}; refute a _||_ b; show a _||_ b; show p(a, b) = p(a) p(b | a)", "--explain"
+    serial = untimed(run(*arguments)[1])
+    assert serial.count("open path") == 2
+    assert untimed(run(*arguments, "--jobs", "3")[1]) == serial
+
+
+def test_a_file_of_unreadable_displays_does_not_pass(run_json, tmp_path):
+    (tmp_path / "notes.md").write_text("<!-- gm: vars A -->\n\n$$p(a) + = ) 1$$\n\n$$a / b c = 1$$\n")
+    status, data = run_json("notes.md", "--every-display")
+    assert (status, data["claims"], data["errors"], len(data["skipped"])) == (3, [], [], 2)
 
 
 def test_json_of_a_chain(run_json, tmp_path):

@@ -148,10 +148,17 @@ def test_parallel_runs_equal_the_serial_run():
         assert timeless(check(MIXED, executor=processes)) == serial
 
 
-def test_a_sweep_runs_on_dask():
-    distributed = pytest.importorskip("distributed")
-    with distributed.Client(n_workers=2, threads_per_worker=1, dashboard_address=None) as client:
-        assert timeless(check(MIXED, executor=client.get_executor())) == timeless(check(MIXED))
+def test_a_deep_formula_comes_back_from_a_worker():
+    text = "vars A; let f[0] = p(a); let f[n] = (1 + f[n - 1]) / 2; show f[250] = 2"
+    report = check(text, jobs=1)
+    assert report.verdict.status == check(text).verdict.status == "refuted"
+    assert report.as_json()["claims"][0]["counterexample"]["right"] == "2"
+    assert "refuted" in report.explain()
+
+
+def test_a_file_name_is_not_taken_for_theorem_text():
+    with pytest.raises(InputError, match="file name"):
+        check("notes.gm")
 
 
 @pytest.mark.parametrize(

@@ -84,9 +84,9 @@ class Tally:
         for kind, finding in other.findings.items():
             if kind not in self.findings or finding.rank < self.findings[kind].rank:
                 self.findings[kind] = finding
+                self.diagnoses = other.diagnoses if kind[0] == "refuted" else self.diagnoses
         self.seconds += other.seconds
         self.cross_checked += other.cross_checked
         self._fold_parts(other.parts)
         self.cut_short = self.cut_short or other.cut_short
         self.error = self.error or other.error
-        self.diagnoses |= other.diagnoses

@@ -25,11 +25,16 @@ class Text(NamedTuple):
 
 
 class Reading(NamedTuple):
-    """`unmarked` has the lines of the claims that no marker asked for."""
+    """`unmarked` has the file and line of the displayed formulas that no marker asked for."""
 
     theorems: list[Theorem]
     problems: list[InputError | Skip]
-    unmarked: frozenset[int] = frozenset()
+    unmarked: frozenset[tuple[str, int]] = frozenset()
+
+    def excused(self, error: InputError) -> InputError | Skip:
+        """An unmarked formula that cannot be read may never have been meant as a claim."""
+        place = error.location
+        return Skip(place, error.message) if place and place[:2] in self.unmarked else error
 
 
 @dataclass(frozen=True)
@@ -55,7 +60,10 @@ class Input:
         preamble, before = _translated(self.preamble, False, None) if self.preamble else (None, Reading([], []))
         source, reading = _translated(self.content, self.every_display, preamble)
         theorems, errors = read_theorems(source, preamble, self.states)
-        return Reading(theorems, [*before.problems, *reading.problems, *errors], reading.unmarked)
+        if reading.problems:  # they are why there is no claim
+            errors = [error for error in errors if "has no claim" not in error.message]
+        problems = [*before.problems, *reading.problems, *map(reading.excused, errors)]
+        return Reading(theorems, problems, reading.unmarked)
 
     def only(self, index: int) -> Input:
         """One theorem, without reading the file again. This does not survive pickling."""
@@ -77,7 +85,8 @@ def _translated(content: Text, every_display: bool, preamble: Source | None) -> 
 
     document = read_document(*content, suffix in MARKDOWN, every_display, preamble)
     skipped = (Skip(*skip) for skip in document.skipped)
-    return document.source, Reading([], [*document.errors, *skipped], document.unmarked)
+    unmarked = frozenset((content.file, line) for line in document.unmarked)
+    return document.source, Reading([], [*document.errors, *skipped], unmarked)
 
 
 def located(error: InputError, fallback: Location) -> InputError:
@@ -121,7 +130,11 @@ def read_inputs(
     suffixes = (".gm", *LATEX, *MARKDOWN) if every_display else (".gm",)
     for source in sources:
         if isinstance(source, str):
-            yield Input(Text("<text>", source, Path()), before, states)
+            if source.endswith((".gm", *LATEX, *MARKDOWN)) and len(source.split()) == 1:
+                message = "this is a file name where theorem text belongs; give it as a path (in Python, a `Path`)"
+                yield InputError(message, Location("<text>", 1, 1, source))
+            else:
+                yield Input(Text("<text>", source, Path()), before, states)
             continue
         paths = _files_below(Path(source), suffixes, preamble) if os.path.isdir(source) else [Path(source)]
         if not paths:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections import deque
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
@@ -12,12 +13,13 @@ from gmproofs.errors import InputError
 from gmproofs.language.theorems import Theorem
 from gmproofs.report.tallies import Tally
 from gmproofs.report.verdicts import Entry, Origin, Report, Skip, Verdict
-from gmproofs.running.inputs import Input
+from gmproofs.running.inputs import Input, Reading
 from gmproofs.running.sweeps import Options, Progress, Task, diagnosis_within, is_settled, run_task
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
+JOBS_PER_CORE = 4  # more would only use up memory and file handles
 BATCHES_PER_JOB = 4  # few, since an executor's worker reads the file anew for each
 
 
@@ -26,7 +28,7 @@ class _Pending:
     """A theorem whose shards are still out. `tallies` is what its finished rounds gave."""
 
     theorem: Theorem
-    unmarked: frozenset[int]
+    reading: Reading
     shards: int
     parts: dict[int, Progress] = field(default_factory=dict)
     tallies: dict[int, Tally] = field(default_factory=dict)
@@ -84,6 +86,8 @@ class Run:
         executor: Executor | None = None,
     ) -> Report:
         """Without `jobs` or `executor`, everything runs in this process. Ctrl-C completes the report."""
+        if jobs and not executor:
+            jobs = min(jobs, JOBS_PER_CORE * (os.cpu_count() or 1))
         try:
             for source in inputs:
                 if isinstance(source, Input):
@@ -105,7 +109,7 @@ class Run:
         number, reading = len(self._inputs), source.reading
         self._inputs.append(source)
         chosen = {
-            index: _Pending(theorem, reading.unmarked, jobs if theorem.variables else 1)
+            index: _Pending(theorem, reading, jobs if theorem.variables else 1)
             for index, theorem in enumerate(reading.theorems)
             if names is None or theorem.name in names
         }
@@ -202,10 +206,8 @@ class Run:
                     theorem.ranges,
                 )
                 yield Verdict(tally, origin, diagnose)
-            elif isinstance(error, InputError) and statement.location.line in pending.unmarked:
-                yield Skip(error.location or statement.location, error.message)
             else:
-                yield error
+                yield pending.reading.excused(error) if isinstance(error, InputError) else error
 
 
 def _line(item: _Pending | InputError | Skip) -> int:

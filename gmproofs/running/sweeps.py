@@ -142,9 +142,7 @@ class _Sweep:
     def run(self) -> None:
         try:
             self._sweep()
-            # The first round of a sharded sweep does not know yet which refutation comes first.
-            if self.shard[1] == 1 or self.task.until:
-                self._diagnose()
+            self._diagnose()
         except KeyboardInterrupt:
             self._report(done=False)
             raise
@@ -241,6 +239,8 @@ class _Sweep:
             statement = self.theorem.statements[index]
             if statement.goal not in self.task.options.diagnosed or not tally.counts["refuted"]:
                 continue
+            if self.shard[1] > 1 and not self.task.until and is_settled(tally, statement.goal):
+                continue  # this statement gets a second round
             for step, part in refuted_parts(tally.ranked("refuted")[0].outcome).items():
                 self.pulse[INSTANCE] = -1 - step
                 try:
