@@ -1,0 +1,229 @@
+"""The meaning of a claim, straight from the tables.
+
+A formula's value is an array: one axis for the worlds, and one for each generic value. NaN is "undefined".
+"""
+
+from fractions import Fraction
+from functools import reduce
+from itertools import combinations
+
+import numpy as np
+
+from .trees import RELATIONS, apply, binder, generic, is_generic, probability, renamed, values_in, walk
+
+TOLERANCE = 1e-9
+
+
+class Undecidable(Exception):
+    """Beyond this evaluator."""
+
+
+def _contracted(tables, variables):
+    labels = {variable: n for n, variable in enumerate({v for scope, _ in tables for v in scope}, 1)}
+    operands = [part for scope, array in tables for part in (array, [0, *map(labels.get, scope)])]
+    return np.einsum(*operands, [0, *map(labels.get, variables)])
+
+
+def _added(terms):
+    """Terms that cancel give exactly 0, so that what divides by it is undefined."""
+    total, scale = sum(terms), sum(map(abs, terms))
+    return np.where(abs(total) < 1e-13 * scale, 0.0, total)
+
+
+class BruteForce:
+    def __init__(self, theorem, worlds):
+        self.theorem, self.worlds = theorem, worlds
+        self.axes, self.marginals = {}, {}
+        self.overflowed = np.zeros(worlds.size, bool)
+
+    def admitted(self):
+        """Which worlds meet the hypotheses."""
+        joint = self.marginal("p", self.theorem.variables).reshape(self.worlds.size, -1)
+        admitted = (joint > 0).all(1) if self.theorem.positive else np.isfinite(joint).all(1)
+        for name, scope in self.theorem.distributions.items():
+            admitted &= np.isfinite(self.marginal(name, scope)).reshape(self.worlds.size, -1).all(1)
+        for assumption in self.theorem.assumptions:
+            admitted &= self.holds(assumption)
+        return admitted
+
+    def marginal(self, name, variables, intervened=()):
+        """Under `do`, the intervened nodes have no table, and each of their states has total mass 1."""
+        key = name, variables, intervened
+        if key not in self.marginals:
+            tables = self.worlds.factors if name == "p" else {name: self.worlds.tables[name]}
+            kept = [table for node, table in tables.items() if node not in intervened]
+            kept += [((node,), np.ones((self.worlds.size, self.worlds.states[node]))) for node in intervened]
+            weights = _contracted(kept, variables)
+            total = _contracted(list(tables.values()), ()).reshape(-1, *(1,) * len(variables))
+            with np.errstate(all="ignore"):
+                self.marginals[key] = weights / total
+        return self.marginals[key]
+
+    def holds(self, claim):
+        """For each world."""
+        op, parts, groups, name = claim
+        if op in ("not", "and", "or"):
+            inner = np.array([self.holds(part) for part in parts])
+            return ~inner[0] if op == "not" else inner.all(0) if op == "and" else inner.any(0)
+        if op == "fact":
+            return np.full(self.worlds.size, name)
+        if op not in RELATIONS:
+            return self.holds(_written_out(claim))
+        left, right = self.sides(claim)
+        close = abs(left - right) <= TOLERANCE * np.maximum(np.maximum(abs(left), abs(right)), 1e-3)
+        fails = {"=": ~close, "<=": (left > right) & ~close, ">=": (left < right) & ~close}
+        fails |= {"<": (left >= right) | close, ">": (left <= right) | close}
+        return ~(fails[op] & ~np.isnan(left) & ~np.isnan(right)).reshape(self.worlds.size, -1).any(1)
+
+    def is_defined(self, claim):
+        """For each world: at some point."""
+        if claim.op not in RELATIONS:
+            return np.ones(self.worlds.size, bool)
+        return ~np.isnan(self.sides(claim)).any(0).reshape(self.worlds.size, -1).all(1)
+
+    def sides(self, relation):
+        values = sorted(filter(is_generic, values_in(relation) | {*generic(self.theorem.variables)}))
+        self.axes = {value: axis for axis, value in enumerate(values, 1)}
+        with np.errstate(all="ignore"):
+            return np.broadcast_arrays(*map(self.value, relation.parts), self._along(0, self.worlds.size))[:2]
+
+    def _along(self, axis, count):
+        return np.arange(count).reshape([-1 if n == axis else 1 for n in range(len(self.axes) + 1)])
+
+    def _state(self, value):
+        variable, tag = value
+        if is_generic(value):
+            return self._along(self.axes[value], self.worlds.states[variable])
+        return self._along(0, 1) + self.worlds.samples.get(tag, tag)
+
+    def _mass(self, name, values, do):
+        first = {}
+        for value in (*do, *values):
+            first.setdefault(value[0], value)
+        table = self.marginal(name, tuple(first), tuple(variable for variable, _ in do))
+        mass = table[(self._along(0, self.worlds.size), *map(self._state, first.values()))]
+        for value in values:
+            mass = mass * (self._state(value) == self._state(first[value[0]]))
+        return mass
+
+    def value(self, formula):
+        result = np.asarray(self._value(formula), float) + self._along(0, 1)
+        extreme = (abs(result) > 1e9) | ((abs(result) < 1e-30) & (result != 0))
+        self.overflowed |= extreme.reshape(len(extreme), -1).any(1)
+        return result
+
+    def _value(self, formula):
+        op, parts, groups, name = formula
+        if op in ("E", "KL", "H", "I"):
+            return self.value(_written_out(formula))
+        if op == "diff":
+            return self._derivative(parts[0], name)
+        inner = [self.value(part) for part in parts]
+        match op:
+            case "num":
+                return float(Fraction(name))
+            case "real":
+                return self.worlds.reals[name][self._along(0, self.worlds.size)]
+            case "card":
+                return self.worlds.states[groups[0][0][0]]
+            case "state":
+                return self._state(groups[0][0])
+            case "delta":
+                return self._state(groups[0][0]) == self._state(groups[0][1])
+            case "fn":
+                scope, table = (self.worlds.factors if name in self.theorem.cliques else self.worlds.tables)[name]
+                by_variable = sorted(groups[0], key=lambda value: scope.index(value[0]))
+                arguments = by_variable if len({*scope}) == len(scope) else groups[0]
+                return table[(self._along(0, self.worlds.size), *map(self._state, arguments))]
+            case "p":
+                event, given, do = groups
+                return self._mass(name, event + given, do) / self._mass(name, given, do)
+            case "+" | "-":
+                return _added(inner if op == "+" else [inner[0], -inner[1]])
+            case "*":
+                return self._product(parts, inner)
+            case "/":
+                return np.where(inner[1] == 0, np.nan, inner[0] / inner[1])
+            case "^":
+                base, exponent = inner
+                exponent = np.where(abs(exponent - exponent.round()) < 1e-12, exponent.round(), exponent)
+                undefined = np.isnan(base) | np.isnan(exponent) | ((base == 0) & (exponent < 0))
+                return np.where(undefined, np.nan, base**exponent)
+            case "log":
+                return np.where(inner[0] > 0, np.log(np.where(abs(inner[0] - 1) < 1e-14, 1, inner[0])), np.nan)
+            case "exp":
+                self.overflowed |= (abs(inner[0]) > 30).reshape(len(inner[0]), -1).any(1)
+                return np.exp(inner[0])
+            case "sqrt":
+                return np.sqrt(inner[0])
+        result = inner[0]
+        for value in groups[0]:
+            terms = np.split(result + 0 * self._state(value), self.worlds.states[value[0]], self.axes[value])
+            result = _added(terms) if op == "sum" else self._product(parts * len(terms), terms)
+        return result
+
+    def _product(self, factors, values):
+        """A factor 0 makes it 0 beside an undefined conditional probability or logarithm."""
+        has_zero = reduce(np.logical_or, (value == 0 for value in values))
+        spoiled = (
+            np.isnan(value) for factor, value in zip(factors, values, strict=True) if factor.op not in ("p", "log")
+        )
+        return np.where(has_zero & ~reduce(np.logical_or, spoiled, np.False_), 0.0, reduce(np.multiply, values))
+
+    def _derivative(self, body, real):
+        """By differences of eighth order. Only a smooth body, and one derivative, are precise enough."""
+        if any(node.op in ("diff", "sqrt", "/", "^") for node in walk(body)):
+            raise Undecidable
+        at, step, total = self.worlds.reals[real], 1 / 256, 0
+        for distance, weight in enumerate((4 / 5, -1 / 5, 4 / 105, -1 / 280), 1):
+            for sign in (1, -1):
+                self.worlds.reals[real] = at + sign * distance * step
+                total = total + sign * weight * self.value(body) / step
+        self.worlds.reals[real] = at
+        return np.where(abs(total) < 1e-10, 0, total)
+
+
+def _written_out(node):
+    op, parts, groups, name = node
+    if op == "E":
+        return binder("sum", groups[0], apply("*", *parts))
+    if op == "KL":
+        return binder("sum", groups[0], apply("*", parts[0], apply("log", apply("/", *parts))))
+    if op == "propto":
+        others = parts
+        for value in groups[0]:
+            others = [renamed(part, value, (value[0], value[1] + "'" * 9)) for part in others]
+        return apply("=", apply("*", parts[0], others[1]), apply("*", others[0], parts[1]))
+    if op == "factorizes":
+        return _factorization(*name)
+
+    def p(*sets):
+        return probability([value for values in sets for value in values], name=name or "p")
+
+    if op == "H":
+        ratio = apply("/", p(groups[1]), p(*groups))
+    else:
+        left, right, given = groups
+        if op == "indep":  # a variable on both sides has a value on each
+            right = tuple((variable, "'") if (variable, "") in left else (variable, "") for variable, _ in right)
+        sides = apply("*", p(left, right, given), p(given)), apply("*", p(left, given), p(right, given))
+        if op == "indep":
+            return apply("=", *sides)
+        ratio = apply("/", *sides)
+    everything = sorted({value for group in groups for value in group})
+    return binder("sum", everything, apply("*", p(*groups), apply("log", ratio)))
+
+
+def _factorization(nodes, edges, arrow):
+    """A chordal graph has the family of the DAG that points away from an elimination order."""
+    parents = {node: [tail for tail, head in edges if head == node] for node in nodes}
+    if arrow == "--":
+        joined, left = set(map(frozenset, edges)), list(nodes)
+        while left:
+            parents |= {node: [other for other in left if {node, other} in joined] for node in left}
+            simplicial = [n for n in left if all({*pair} in joined for pair in combinations(parents[n], 2))]
+            if not simplicial:
+                raise Undecidable
+            left.remove(simplicial[0])
+    tables = (probability(generic([node]), generic(parents[node])) for node in nodes)
+    return apply("=", probability(generic(nodes)), apply("*", *tables))

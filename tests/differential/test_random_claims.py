@@ -1,0 +1,71 @@
+"""A quick, seeded share of what `fuzz.py` runs at length."""
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import gmproofs as gm
+
+from .brute_force import BruteForce
+from .fuzz import AGREED
+from .generator import random_theorem
+from .judge import confirm_counterexample, judge, tried
+from .trees import Node, Theorem, apply, binder, generic, number, probability, theorem_text
+from .worlds import random_worlds
+
+
+def test_everyday_manipulations_are_decided_and_agree_with_brute_force():
+    theorems = [random_theorem(seed, basic=True) for seed in range(300)]
+    judgements = [judge(theorem, seed) for seed, theorem in enumerate(theorems)]
+    assert [theorem_text(t) for t, judgement in zip(theorems, judgements, strict=True) if judgement.fault] == []
+    assert sum(judgement[:2] in AGREED for judgement in judgements) >= 297
+    assert {judgement.status for judgement in judgements} >= {"proved", "refuted"}
+
+
+@settings(max_examples=150, derandomize=True, deadline=None, database=None)
+@given(st.integers(0, 10**6))
+def test_verdicts_over_the_whole_language_agree_with_brute_force(seed):
+    theorem = random_theorem(seed)
+    assert not judge(theorem, seed, timeout=0.2).fault, theorem_text(theorem)
+
+
+def independence(left, right, given=""):
+    return Node("indep", groups=(generic(left), generic(right), generic(given)))
+
+
+A, B = generic("AB")
+ONLY_WITH_ZEROS = Theorem("vars", tuple("ABC"), assumptions=(independence("A", "B", "C"), independence("A", "C", "B")))
+FALSE_CLAIMS = [
+    (ONLY_WITH_ZEROS, independence("A", "BC")),
+    (Theorem("vars", tuple("AB")), apply("=", binder("sum", [B], number(1)), number(2))),
+    (Theorem("vars", tuple("AB")), apply(">", probability([A]), number(0))),
+    (
+        Theorem("dag", tuple("AB"), (("A", "B"),), (("A", "B"),)),
+        apply("=", probability([B], do=[A]), probability([B], [A])),
+    ),
+]
+
+
+@pytest.mark.parametrize(("theorem", "claim"), FALSE_CLAIMS)
+def test_brute_force_catches_a_false_proof(theorem, claim):
+    assert "false" in [tried(theorem, [claim], seed) for seed in range(3)]
+
+
+def test_brute_force_catches_a_false_counterexample():
+    example = gm.check("vars A, B, C; refute A _||_ B").verdicts[0].as_json()["counterexample"]
+    confirm_counterexample(Theorem("vars", tuple("ABC")), independence("A", "B"), example)
+    with pytest.raises(AssertionError, match="holds in its counterexample"):
+        confirm_counterexample(Theorem("vars", tuple("ABC")), independence("A", "B", "B"), example)
+    with pytest.raises(AssertionError, match="breaks a hypothesis"):
+        confirm_counterexample(
+            Theorem("vars", tuple("ABC"), assumptions=(independence("A", "B"),)), independence("A", "B"), example
+        )
+
+
+def test_random_worlds_have_zeros_and_deterministic_tables():
+    theorem = Theorem("dag", tuple("AB"), (("A", "B"),), states={"A": 2, "B": 2})
+    worlds = random_worlds(theorem, np.random.default_rng(0), 50, most_states=4)
+    is_deterministic = np.isin(worlds.factors["B"][1], (0, 1)).all((1, 2))
+    is_positive = (BruteForce(theorem, worlds).marginal("p", ("A", "B")) > 0).all((1, 2))
+    assert is_deterministic.any() and is_positive.any()
