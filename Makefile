@@ -1,10 +1,22 @@
 PYTHON ?= python3
+JOBS ?= 2
+CLAIMS ?= 100000
+SEED ?= 1
 BIN := .venv/bin
 
-.PHONY: check-theorems test lint
+.PHONY: check-theorems check-theorems-deep test lint fuzz bench
 
 check-theorems: .venv/installed
 	$(BIN)/gmproofs check --cross-check
+
+check-theorems-deep: .venv/installed
+	$(BIN)/gmproofs check benchmarks/deep.gm --jobs $(JOBS)
+
+fuzz: .venv/installed-dev
+	$(BIN)/python -m tests.differential.fuzz --claims $(CLAIMS) --seed $(SEED)
+
+bench: .venv/installed-dev
+	$(BIN)/python -m benchmarks $(WORKLOADS)
 
 test: .venv/installed-dev
 	$(BIN)/pytest -q -n auto
