@@ -1,0 +1,61 @@
+"""The rules between packages that docs/architecture.md states."""
+
+import ast
+from pathlib import Path
+
+import pytest
+
+PACKAGE = Path(__file__).parents[1] / "gmproofs"
+EVERYONE = {"errors", "deadline", "limits"}
+MAY_IMPORT = {
+    "algebra": set(),
+    "graphs": {"algebra"},
+    "language": {"algebra", "graphs"},
+    "kernel": {"algebra"},
+    "search": {"algebra", "graphs", "kernel"},
+    "symbolic": {"algebra", "kernel"},
+    "prover": {"algebra", "graphs", "kernel", "search", "symbolic"},
+    "report": {"algebra", "graphs", "kernel"},
+}
+KERNEL_LIBRARIES = {
+    *("__future__", "abc", "collections", "contextlib", "dataclasses", "enum", "flint", "fractions", "functools"),
+    *("gmproofs", "heapq", "itertools", "math", "numbers", "operator", "typing"),
+}
+
+
+def nodes(folder):
+    return [node for path in folder.rglob("*.py") for node in ast.walk(ast.parse(path.read_text(encoding="utf-8")))]
+
+
+def imports(folder):
+    found = set()
+    for node in nodes(folder):
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            prefix = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
+            found |= {tuple(f"{prefix}{alias.name}".split(".")) for alias in node.names}
+    return found
+
+
+def calls(folder):
+    return {node.func.id for node in nodes(folder) if isinstance(node, ast.Call) and isinstance(node.func, ast.Name)}
+
+
+@pytest.mark.parametrize("package", MAY_IMPORT)
+def test_imports_run_one_way(package):
+    used = {name[1] for name in imports(PACKAGE / package) if name[0] == "gmproofs"}
+    assert used <= MAY_IMPORT[package] | EVERYONE | {package}
+
+
+def test_the_kernel_has_no_input_output_or_chance():
+    assert {name[0] for name in imports(PACKAGE / "kernel")} <= KERNEL_LIBRARIES
+    assert calls(PACKAGE / "kernel").isdisjoint({"open", "print", "input"})
+
+
+@pytest.mark.parametrize("package", [*sorted(MAY_IMPORT.keys() - {"kernel"}), "running"])
+def test_only_the_kernel_makes_proofs_and_refutations(package):
+    assert calls(PACKAGE / package).isdisjoint({"Proof", "Refutation"})
+
+
+def test_no_side_condition_is_an_assert_and_no_text_is_run():
+    assert not [node for node in nodes(PACKAGE) if isinstance(node, ast.Assert)]
+    assert calls(PACKAGE).isdisjoint({"eval", "exec", "parse_expr"})
