@@ -44,7 +44,7 @@ def parities(puzzle: Puzzle, effort: int) -> Iterator[Design]:
     allowed = puzzle.undetermined & union(puzzle.goal)
     for members in _repaired(puzzle, allowed, lambda left, right, given: ~(left | right | given), effort):
         if members.bit_count() <= _WIDEST_CHECK:
-            yield _checked(puzzle, [members])
+            yield checked(puzzle, [members], puzzle.positive)
 
 
 def _repaired(puzzle: Puzzle, allowed: int, cure: Callable[[int, int, int], int], effort: int) -> Iterator[int]:
@@ -68,12 +68,10 @@ def _repaired(puzzle: Puzzle, allowed: int, cure: Callable[[int, int, int], int]
                     yield members
 
 
-def _checked(puzzle: Puzzle, checks: Sequence[int]) -> Design:
-    """Each check wants an even sum: always or, when p must be positive, twice as often as not."""
-    tables = []
-    for check in checks:
-        names = puzzle.numbering.listed(check)
-        tables.append(Table(names, _parity_weights(len(names), puzzle.positive or len(names) == 1)))
+def checked(puzzle: Puzzle, checks: Sequence[int], noisy: bool) -> Design:
+    """Each check wants an even sum: always or, if noisy, twice as often as not."""
+    scopes = map(puzzle.numbering.listed, checks)
+    tables = [Table(names, _parity_weights(len(names), noisy or len(names) == 1)) for names in scopes]
     return Design(dict.fromkeys(puzzle.numbering.listed(union(checks)), 2), tables)
 
 
@@ -149,4 +147,4 @@ def trails(puzzle: Puzzle, graph: Graph | None, visits: int) -> Iterator[Design]
                     if not step & right:
                         waiting.append(_Trail(step, flow, used | step, longer, detour))
                     elif max(map(int.bit_count, longer)) <= _WIDEST_CHECK:
-                        yield _checked(puzzle, longer)
+                        yield checked(puzzle, longer, puzzle.positive)

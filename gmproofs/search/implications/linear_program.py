@@ -3,16 +3,18 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import cache
-from itertools import accumulate, combinations
+from itertools import combinations
+from math import inf
 from typing import NamedTuple
 
 from gmproofs.algebra.claims import Independent, Relation
 from gmproofs.algebra.models import Setting
-from gmproofs.deadline import seconds_left, tick
+from gmproofs.deadline import tick
 from gmproofs.errors import OutOfReach
 from gmproofs.kernel.proofs import Proof
 from gmproofs.kernel.shannon import Certificate, Form, shannon, signs, slack
 from gmproofs.search.implications.statements import Numbering, Statement, bits, subsets
+from gmproofs.search.linear import cheapest, exact_combination
 
 _REFINEMENTS = 4
 
@@ -96,24 +98,31 @@ class ShannonProgram:
         # Each gets a second column, capped at 1 and rewarded. Sums can be scaled, so every cap in reach is met.
         columns = self._columns[:count] + self._columns
         others = len(self._columns)
-        costs, caps = [-1.0] * count + [0.0] * others, [1.0] * count + [float("inf")] * others
-        solution = self._solve(columns, {}, costs, [0.0] * len(columns), caps) or []
+        costs, caps = [-1.0] * count + [0.0] * others, [1.0] * count + [inf] * others
+        solution = cheapest(columns, {}, costs, [0.0] * len(columns), caps) or []
         return [statement for statement, x in zip(self._statements, solution, strict=False) if x > 0.5]
 
     def _exact_multipliers(self, goal: Vector) -> dict[int, Fraction] | None:
-        """Rounds the solver's answer, and solves again for whatever that leaves over, magnified."""
+        """Rounds the solver's answer, or solves exactly for the columns that it uses.
+
+        Terms below its tolerance are found by solving again for what is left over, magnified.
+        """
         multipliers: dict[int, Fraction] = {}
         count = len(self._columns)
         for _ in range(_REFINEMENTS):
             residue = self._residue(goal, multipliers)
             if not residue:
                 return multipliers
+            support = list(multipliers)
+            exact = exact_combination([self._columns[column] for column in support], goal)
+            if exact and min(exact.values()) > 0:
+                return {support[place]: multiplier for place, multiplier in exact.items()}
             size = Fraction(max(map(abs, residue.values())))
             floors = [0.0] * count
             for column, multiplier in multipliers.items():
                 floors[column] = -float(min(multiplier / size, Fraction(10**6)))
             target = {mask: value / size for mask, value in residue.items()}
-            solution = self._solve(self._columns, target, [1.0] * count, floors, [float("inf")] * count)
+            solution = cheapest(self._columns, target, [1.0] * count, floors, [inf] * count)
             if solution is None:
                 return None
             for column, x in enumerate(solution):
@@ -129,34 +138,6 @@ class ShannonProgram:
             for mask, coefficient in self._columns[column].items():
                 residue[mask] = residue.get(mask, 0) - multiplier * coefficient
         return {mask: value for mask, value in residue.items() if value}
-
-    def _solve(
-        self, columns: Sequence[Vector], target: Vector, costs: list[float], low: list[float], high: list[float]
-    ) -> list[float] | None:
-        """The cheapest multipliers within their bounds that give the target; None if there are none."""
-        import highspy
-
-        program = highspy.HighsLp()
-        program.num_col_, program.num_row_ = len(columns), self._numbering.everything + 1
-        program.col_cost_, program.col_lower_, program.col_upper_ = costs, low, high
-        program.row_lower_ = program.row_upper_ = [float(target.get(m, 0)) for m in range(program.num_row_)]
-        program.a_matrix_.start_ = [0, *accumulate(map(len, columns))]
-        program.a_matrix_.index_ = [mask for column in columns for mask in column]
-        program.a_matrix_.value_ = [float(value) for column in columns for value in column.values()]
-        solver = highspy.Highs()
-        solver.setOptionValue("output_flag", False)
-        solver.setOptionValue("presolve", "off")
-        solver.setOptionValue("time_limit", max(seconds_left(), 0.0))
-        solver.passModel(program)
-        solver.run()
-        tick()
-        status = solver.getModelStatus()
-        if status == highspy.HighsModelStatus.kOptimal:
-            return list(solver.getSolution().col_value)
-        # The costs are bounded below, so "unbounded or infeasible" means infeasible.
-        if status in (highspy.HighsModelStatus.kInfeasible, highspy.HighsModelStatus.kUnboundedOrInfeasible):
-            return None
-        raise OutOfReach(f"the linear program stopped: {solver.modelStatusToString(status).lower()}")
 
 
 def _chained(terms: dict[Statement, Fraction]) -> dict[Statement, Fraction]:

@@ -29,7 +29,7 @@ from gmproofs.search.implications.statements import (
 
 _QUICK_EFFORT, _THOROUGH_EFFORT = 600, 300_000
 _SEPARATION_EFFORT = 50  # what asking the model costs, in the same units
-_QUICK_VARIABLES, _CLOSURE_VARIABLES, _PROGRAM_VARIABLES = 12, 16, 10
+_QUICK_VARIABLES, _CLOSURE_VARIABLES, _PROGRAM_VARIABLES = 12, 16, 11
 _WIDENED_VARIABLES = 8
 
 

@@ -15,6 +15,7 @@ from gmproofs.search.implications import catalogue
 from gmproofs.search.implications.designs import CONSTANT, Design, side_by_side, world_of
 from gmproofs.search.implications.embeddings import Stock, embeddings
 from gmproofs.search.implications.gadgets import Puzzle, copies, parities, trails
+from gmproofs.search.implications.noisy_checks import noisy_checks
 from gmproofs.search.implications.statements import Statement, numbering_of, union, weakens_to
 from gmproofs.search.implications.stocks import LinearCode, Tables
 from gmproofs.search.implications.unfactorized import broken_cycles, separations_of
@@ -119,8 +120,15 @@ class _Search:
         return Puzzle(self._numbering, self._premises, goal, self._free, self._setting.positive)
 
     def _gadgets(self, puzzle: Puzzle, thorough: bool) -> Iterator[Design]:
-        effort = 500_000 if thorough else 5_000
-        methods = copies(puzzle, effort), parities(puzzle, effort), trails(puzzle, self._graph, 100 if thorough else 2)
+        effort = 1_000_000 if thorough else 5_000
+        methods = [
+            copies(puzzle, effort),
+            parities(puzzle, effort),
+            trails(puzzle, self._graph, 100 if thorough else 2),
+            noisy_checks(puzzle, 2, effort),
+        ]
+        if thorough and puzzle.positive:
+            methods.append(noisy_checks(puzzle, 3, effort))
         return chain.from_iterable(islice(method, _CANDIDATES) for method in methods)
 
     def _embedded(self, puzzle: Puzzle, also_failing: Sequence[Statement], effort: int) -> Iterator[Design]:
