@@ -9,9 +9,7 @@ from typing import Literal, NamedTuple
 from gmproofs.algebra.formulas import Value, Values
 
 Rational = int | Fraction
-Kind = Literal[
-    "prime", "real", "card", "state", "delta", "table", "function", "sum", "group", "abs", "exp", "log"
-]
+Kind = Literal["prime", "real", "card", "state", "delta", "table", "function", "sum", "group", "abs", "exp", "log"]
 
 # What is known of a sign, when every table, potential and bounded real is positive.
 ANY, NONNEGATIVE, POSITIVE = range(3)

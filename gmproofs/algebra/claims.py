@@ -10,7 +10,9 @@ from typing import Literal, NamedTuple
 from gmproofs.algebra.formulas import (
     Formula,
     Mul,
+    Number,
     Probability,
+    Sign,
     Value,
     Values,
     difference,
@@ -18,7 +20,7 @@ from gmproofs.algebra.formulas import (
     variables_of,
 )
 from gmproofs.algebra.graph import Graph
-from gmproofs.algebra.substitution import fresh_value, substitute
+from gmproofs.algebra.substitution import fresh_values, substitute
 from gmproofs.errors import Location
 
 Operator = Literal["=", "<=", ">=", "<", ">"]
@@ -51,9 +53,14 @@ class Relation:
     @cached_property
     def gap(self) -> Formula:
         """The side that is claimed to be the larger, less the other."""
-        return (
-            difference(self.right, self.left) if "<" in self.operator else difference(self.left, self.right)
-        )
+        return difference(self.right, self.left) if "<" in self.operator else difference(self.left, self.right)
+
+    def bound_below(self, formula: Formula) -> Sign:
+        """The sign that this gives the formula, if it sets it above a number."""
+        larger, smaller = (self.right, self.left) if "<" in self.operator else (self.left, self.right)
+        if larger != formula or not isinstance(smaller, Number) or smaller.value < 0:
+            return Sign.ANY
+        return Sign.POSITIVE if smaller.value or "=" not in self.operator else Sign.NONNEGATIVE
 
     def renamed(self, names: Mapping[Value, Value]) -> Relation:
         return Relation(substitute(self.left, names), self.operator, substitute(self.right, names))
@@ -67,11 +74,7 @@ class Proportional:
 
     @cached_property
     def definition(self) -> Relation:
-        taken = {*self.left.free, *self.right.free, *self.values}
-        others = {}
-        for value in self.values:
-            others[value] = fresh_value(value.variable, taken)
-            taken.add(others[value])
+        others = fresh_values(self.values, {*self.left.free, *self.right.free, *self.values})
         return Relation(
             Mul((self.left, substitute(self.right, others))),
             "=",
@@ -145,6 +148,14 @@ def ordered_markov(dag: Graph) -> Iterator[Independent]:
     for place, node in enumerate(dag.order):
         parents = frozenset(dag.parents[node])
         yield Independent(frozenset([node]), frozenset(dag.order[:place]) - parents, parents)
+
+
+def local_markov(graph: Graph) -> Iterator[Independent]:
+    """For each node of an undirected graph: it is independent of the rest, given its neighbours."""
+    for node, neighbours in graph.neighbours.items():
+        yield Independent(
+            frozenset([node]), frozenset(graph.nodes).difference(neighbours, [node]), frozenset(neighbours)
+        )
 
 
 def sides(*claims: Claim) -> list[Formula]:

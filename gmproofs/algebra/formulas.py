@@ -333,6 +333,12 @@ def subformulas(*formulas: Formula) -> Iterator[Formula]:
             waiting.extend(reversed(formula.parts))
 
 
+def unfolded(*formulas: Formula) -> Iterator[Formula]:
+    """As `subformulas`, with each notation replaced by its definition."""
+    for part in subformulas(*formulas):
+        yield from unfolded(part.definition) if isinstance(part, Notation) else (part,)
+
+
 def variables_of(*formulas: Formula) -> tuple[str, ...]:
     """Every variable that the formulas mention, bound or free, in order of appearance."""
     found: list[str] = []

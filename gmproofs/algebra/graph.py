@@ -50,9 +50,9 @@ class Graph:
         import networkx as nx
 
         place = {node: number for number, node in enumerate(self.nodes)}
-        cliques = sorted(
-            sorted(map(place.__getitem__, c)) for c in nx.find_cliques(nx.Graph(self.neighbours))
-        )
+        graph: nx.Graph[str] = nx.Graph(self.edges)
+        graph.add_nodes_from(self.nodes)
+        cliques = sorted(sorted(place[node] for node in clique) for clique in nx.find_cliques(graph))
         return tuple(tuple(self.nodes[number] for number in clique) for clique in cliques)
 
     def ancestry(self, nodes: Iterable[str], cut: Container[str] = ()) -> list[str]:

@@ -39,11 +39,17 @@ class Factored:
     factors: tuple[Function, ...]
 
     @cached_property
+    def factors_of(self) -> dict[str, list[Function]]:
+        users: dict[str, list[Function]] = {variable: [] for variable in self.variables}
+        for factor in self.factors:
+            for variable in factor.variables:
+                users[variable].append(factor)
+        return users
+
+    @cached_property
     def graph(self) -> Graph:
         """Joins the variables that share a factor."""
-        pairs = (
-            (a, b) for factor in self.factors for a in factor.variables for b in factor.variables if a < b
-        )
+        pairs = ((a, b) for factor in self.factors for a in factor.variables for b in factor.variables if a < b)
         return Graph(self.variables, tuple(dict.fromkeys(pairs)), directed=False)
 
 

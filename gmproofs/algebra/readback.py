@@ -13,10 +13,7 @@ Names = Mapping[Value, Value]
 
 
 def read_back(setting: Setting, polynomial: Polynomial, names: Names | None = None) -> Formula:
-    if names is None:
-        names = outward_names(
-            value for monomial in polynomial for atom, _ in monomial for value in atom.values
-        )
+    names = outward_names((value for monomial in polynomial for atom, _ in monomial for value in atom.values), names)
     terms = sorted(polynomial.items(), key=lambda term: (term[1] < 0, term[0]))
     return f.sum_of(_term(setting, monomial, number, names) for monomial, number in terms)
 
@@ -78,9 +75,7 @@ def _atom(setting: Setting, atom: Atom, names: Names) -> Formula:
             return f.Delta(*values)
         case "sum":
             inner = outward_names(atom.own, {old: new for old, new in names.items() if old not in atom.own})
-            return f.Sum(
-                tuple(inner[value] for value in atom.own), read_back(setting, dict(atom.body), inner)
-            )
+            return f.Sum(tuple(inner[value] for value in atom.own), read_back(setting, dict(atom.body), inner))
     inside = read_back(setting, dict(atom.body), names)
     if atom.kind == "abs" or (atom.kind == "log" and not atom.operand.sign):
         inside = f.Call("sqrt", f.Power(inside, f.Number(Fraction(2))))

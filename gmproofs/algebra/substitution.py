@@ -1,6 +1,6 @@
 """Rebuilding formulas, and substitution that never captures."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from gmproofs.algebra.formulas import (
@@ -50,9 +50,16 @@ def fresh_value(variable: str, taken: Collection[Value]) -> Value:
     return Value(variable, tag)
 
 
-def substitute(
-    formula: Formula, values: Mapping[Value, Value], reals: Mapping[str, Formula] | None = None
-) -> Formula:
+def fresh_values(values: Iterable[Value], taken: Iterable[Value]) -> dict[Value, Value]:
+    """For each value a new one, all distinct."""
+    used, names = set(taken), {}
+    for value in values:
+        names[value] = fresh_value(value.variable, used)
+        used.add(names[value])
+    return names
+
+
+def substitute(formula: Formula, values: Mapping[Value, Value], reals: Mapping[str, Formula] | None = None) -> Formula:
     """Replace free values and reals, all at once."""
     values = {old: new for old, new in values.items() if old != new and old in formula.free}
     reals = reals or {}
@@ -75,11 +82,7 @@ def substitute(
             return Probability(renamed(event), renamed(given), renamed(do), distribution)
         case Binder(bound):
             incoming = set(values.values()).union(*(new.free for new in reals.values()))
-            taken = incoming | formula.free | set(bound)
-            for value in bound:
-                if value in incoming:
-                    values[value] = fresh_value(value.variable, taken)
-                    taken.add(values[value])
+            values |= fresh_values((value for value in bound if value in incoming), {*incoming, *formula.free, *bound})
             return type(formula)(renamed(bound), *(substitute(part, values, reals) for part in formula.parts))
         case Derivative(real, body) | Integral(real, body):
             inner = {name: new for name, new in reals.items() if name != real}

@@ -44,9 +44,7 @@ class Instance(NamedTuple):
         claim = self.proof.claim
         if not isinstance(claim, Relation):
             raise Rejected("a premise is no relation")
-        allowed = all(
-            old.variable == new.variable and old not in self.proof.setting.values for old, new in self.names
-        )
+        allowed = all(old.variable == new.variable and old not in self.proof.setting.values for old, new in self.names)
         require(allowed, "a premise does not range over these values")
         return claim.renamed(dict(self.names))
 
@@ -76,9 +74,7 @@ def by_certificate(setting: Setting, claim: Relation, parts: Sequence[Part], unr
     strengths = [strength_of(part, forms, known) for part in parts]
     rest = forms.settled(add([gap, *(scale(forms.of(part.formula, {}), -1) for part in parts)]))
     if claim.operator == "=":
-        require(
-            all(strength is None for strength in strengths) and forms.is_zero(rest), "the parts do not add up"
-        )
+        require(all(strength is None for strength in strengths) and forms.is_zero(rest), "the parts do not add up")
     else:
         require(forms.is_zero(rest) or forms.sign(rest), "what is left may be negative")
         require("=" in claim.operator or POSITIVE in strengths, "no part is positive")
@@ -101,11 +97,12 @@ def strength_of(part: Part, forms: NormalForm, known: Sequence[Requirement]) -> 
     require_slow_growth(setting, part.formula)
 
     def doubts(formula: Formula) -> list[Requirement]:
-        wanted = requirements(setting, formula)
-        return [x for x in wanted if not (x.formula.free.isdisjoint(over) and is_guaranteed(x, known))]
+        return [
+            x for x in requirements(setting, formula) if not is_guaranteed(x._replace(over=x.over | {*over}), known)
+        ]
 
     def sign(formula: Formula) -> int:
-        return forms.sign(forms.of(formula, {}))
+        return min(forms.sign(forms.of(formula, case)) for case in forms.cases(f.in_order(formula.free))[1])
 
     open_risks = doubts(multiplier)
     strict = not open_risks and sign_where_defined(setting, multiplier) == POSITIVE
@@ -114,9 +111,7 @@ def strength_of(part: Part, forms: NormalForm, known: Sequence[Requirement]) -> 
         require(all(risk.kind == "condition" for risk in open_risks), "a multiplier may be unbounded")
         factors = [factor for factor, power in flattened(multiplier) if power == 1]
         for risk in doubts(source.gap):
-            vanishes = any(
-                covers(factor, risk.formula) and not requirements(setting, factor) for factor in factors
-            )
+            vanishes = any(covers(factor, risk.formula) and not requirements(setting, factor) for factor in factors)
             require(risk.kind == "condition" and not risk.bound and vanishes, "a premise may be undefined")
             strict = False
         if source.relation.operator == "=":

@@ -6,8 +6,9 @@ from typing import Literal, NamedTuple
 
 from gmproofs.algebra import formulas as f
 from gmproofs.algebra.atoms import ANY, NONNEGATIVE, POSITIVE
+from gmproofs.algebra.claims import Relation
 from gmproofs.algebra.formulas import Formula, Sign, Value
-from gmproofs.algebra.models import Setting
+from gmproofs.algebra.models import Factored, Setting
 from gmproofs.errors import OutOfReach
 from gmproofs.kernel.derivatives import derivative
 
@@ -20,14 +21,27 @@ class Requirement(NamedTuple):
 
     formula: Formula
     kind: Risk
-    excusable: bool  # a factor 0 may stand beside it
-    bound: bool  # it involves a value that a sum binds
+    beside: tuple[Formula, ...] | None  # the factors whose being 0 would excuse it; None if that is not plain
+    over: frozenset[Value]  # the values that sums around it bind
+
+    @property
+    def excusable(self) -> bool:
+        return self.beside != ()
+
+    @property
+    def bound(self) -> bool:
+        return not self.over.isdisjoint(self.formula.free)
+
+    @property
+    def free(self) -> frozenset[Value]:
+        return self.formula.free.union(*(factor.free for factor in self.beside or ()))
 
 
 def sign_where_defined(setting: Setting, formula: Formula) -> int:
     def sign(part: Formula) -> int:
         return sign_where_defined(setting, part)
 
+    potentials = setting.model.factors if isinstance(setting.model, Factored) else ()
     match formula:
         case f.Number(number):
             return POSITIVE if number > 0 else NONNEGATIVE if number == 0 else ANY
@@ -37,9 +51,10 @@ def sign_where_defined(setting: Setting, formula: Formula) -> int:
             positive = not event or (setting.positive and distribution == "p" and distinct and not do)
             return POSITIVE if positive else NONNEGATIVE
         case f.Apply(function):
-            return STRENGTH[function.sign]
+            return POSITIVE if setting.positive and function in potentials else STRENGTH[function.sign]
         case f.Real(name):
-            return STRENGTH[setting.reals.get(name, Sign.ANY)]
+            lower = (claim.bound_below(formula) for claim in setting.assumptions if isinstance(claim, Relation))
+            return max([STRENGTH[sign] for sign in (setting.reals.get(name, Sign.ANY), *lower)])
         case f.Card() | f.Constant() | f.Call("exp" | "factorial"):
             return POSITIVE
         case f.Call("sqrt", argument):
@@ -51,7 +66,23 @@ def sign_where_defined(setting: Setting, formula: Formula) -> int:
         case f.Add(terms):
             signs = list(map(sign, terms))
             return ANY if ANY in signs else max(signs, default=NONNEGATIVE)
-        case f.Mul() | f.Div() | f.Sum() | f.Product() | f.Expectation():
+        case f.Expectation():
+            return sign(formula.definition)
+        case f.Sum(values, body) if len({value.variable for value in values}) == len(values):
+            # Somewhere in the sum, a distribution over all its values is positive, and so are all the potentials.
+            factors = list(body.factors if isinstance(body, f.Mul) else [body])
+            match factors:
+                case [f.Probability(event, given, do), *rest] if set(values) == set(event):
+                    is_apart = {value.variable for value in given + do}.isdisjoint(v.variable for v in values)
+                    factors = rest if is_apart else factors
+                case _:
+                    factors = [
+                        x
+                        for x in factors
+                        if not (isinstance(x, f.Apply) and x.function in potentials and {*x.arguments} <= {*values})
+                    ]
+            return min(map(sign, factors), default=POSITIVE)
+        case f.Mul() | f.Div() | f.Sum() | f.Product():
             return min(map(sign, formula.parts), default=POSITIVE)
         case f.Power(base, exponent):
             return max(sign(base), int(isinstance(exponent, f.Number) and exponent.value % 2 == 0))
@@ -61,21 +92,18 @@ def sign_where_defined(setting: Setting, formula: Formula) -> int:
 def requirements(setting: Setting, *formulas: Formula) -> list[Requirement]:
     """Those that are always met are left out, so a formula with none is defined everywhere."""
     found: list[Requirement] = []
-    seen: dict[
-        tuple[int, bool, bool, frozenset[Value]], Formula
-    ] = {}  # holding a formula keeps its id unique
-    waiting = [(formula, False, False, frozenset[Value]()) for formula in reversed(formulas)]
+    seen: dict[tuple[int, int, bool, frozenset[Value]], object] = {}  # holding an object keeps its id unique
+    waiting: list[tuple[Formula, tuple[Formula, ...] | None, bool, frozenset[Value]]]
+    waiting = [(formula, (), False, frozenset()) for formula in reversed(formulas)]
     while waiting:
-        formula, beside_zero, in_log, bound = waiting.pop()
-        if (key := (id(formula), beside_zero, in_log, bound)) in seen:
+        formula, beside, in_log, over = entry = waiting.pop()
+        if seen.setdefault((id(formula), id(beside), in_log, over), entry) is not entry:
             continue
-        seen[key] = formula
         for part, kind in _operands_at_risk(formula):
             # A positive argument may still be undefined, and then so is its logarithm.
             in_range = sign_where_defined(setting, part) >= (NONNEGATIVE if kind == "root" else POSITIVE)
-            if not in_range or (kind == "log" and beside_zero and requirements(setting, part)):
-                excusable = in_log or (beside_zero and kind in ("condition", "log"))
-                found.append(Requirement(part, kind, excusable, not bound.isdisjoint(part.free)))
+            if not in_range or (kind == "log" and beside != () and requirements(setting, part)):
+                found.append(Requirement(part, kind, beside if in_log or kind in ("condition", "log") else (), over))
         parts = formula.parts
         match formula:
             case f.Notation():
@@ -83,15 +111,25 @@ def requirements(setting: Setting, *formulas: Formula) -> list[Requirement]:
             case f.Derivative():
                 parts = (derivative(formula),)
             case f.Binder(values):
-                bound = bound.union(values)
+                over = over.union(values)
+                beside = None if isinstance(formula, f.Product) else beside
             case f.Call("log"):
-                in_log |= beside_zero
-        if isinstance(formula, f.Mul | f.Product):
-            beside_zero |= sum(not isinstance(part, f.Number) or not part.value for part in parts) > 1
-            beside_zero |= isinstance(formula, f.Product)
-            parts = tuple(_unprotected(parts)) if isinstance(formula, f.Mul) else parts
-        waiting += [(part, beside_zero, in_log, bound) for part in reversed(parts)]
+                in_log = True
+        for part in reversed(_unprotected(parts) if isinstance(formula, f.Mul) else parts):
+            waiting.append(
+                (part, _excuses(part, parts, beside) if isinstance(formula, f.Mul) else beside, in_log, over)
+            )
     return found
+
+
+def _excuses(
+    factor: Formula, factors: tuple[Formula, ...], outer: tuple[Formula, ...] | None
+) -> tuple[Formula, ...] | None:
+    if len(factors) > 4 or sum(other is factor for other in factors) > 1:
+        return None
+    others = tuple(x for x in factors if x is not factor and not (isinstance(x, f.Number) and x.value))
+    is_absorbable = isinstance(factor, f.Probability) or (isinstance(factor, f.Call) and factor.name == "log")
+    return outer if not others else others if is_absorbable and outer == () else None
 
 
 def require_slow_growth(setting: Setting, *formulas: Formula) -> None:
@@ -105,14 +143,10 @@ def require_slow_growth(setting: Setting, *formulas: Formula) -> None:
 
     def may_explode(exponent: Formula) -> bool:
         towering = requirements(setting, *exponents(exponent))
-        return bool(towering) or any(
-            risk.kind in ("divisor", "power") for risk in requirements(setting, exponent)
-        )
+        return bool(towering) or any(risk.kind in ("divisor", "power") for risk in requirements(setting, exponent))
 
     if any(map(may_explode, exponents(*formulas))):
-        logs = (
-            risk.formula for risk in requirements(setting, *formulas) if risk.excusable and risk.kind == "log"
-        )
+        logs = (risk.formula for risk in requirements(setting, *formulas) if risk.excusable and risk.kind == "log")
         if any(map(may_explode, exponents(*logs))):
             raise OutOfReach("an exponent inside a logarithm may grow without bound")
 
@@ -130,7 +164,7 @@ def _unprotected(factors: Sequence[Formula]) -> list[Formula]:
                 needed = [part for part, _ in flattened(argument)]
         if not all(
             isinstance(part, f.Probability)
-            and any(covers(h, part) for v in part.event[:1] for h in holders.get(v, ()))
+            and any(covers(h, part) for v in part.event[:1] for h in reversed(holders.get(v, ())))
             for part in needed
         ):
             risky.append(factor)
@@ -149,20 +183,16 @@ def covers(larger: Formula, smaller: Formula) -> bool:
 
 
 def is_guaranteed(wanted: Requirement, known: Iterable[Requirement]) -> bool:
-    """`wanted` is met wherever a formula with the `known` requirements is defined."""
-    firm = [other for other in known if not other.excusable and not other.bound]
-    nonzero = [
-        part for other in firm if other.kind not in ("root", "power") for part, _ in flattened(other.formula)
-    ]
-    if wanted.bound:
-        return False
-    if wanted.kind in ("condition", "divisor") or isinstance(wanted.formula, f.Probability):
-        return all(any(covers(other, part) for other in nonzero) for part, _ in flattened(wanted.formula))
-    return any(
-        other.formula == wanted.formula and other.kind in ("log", wanted.kind)
-        for other in firm
-        if other.kind != "power"
-    )
+    """`wanted` is met, or excused, wherever a formula with the `known` requirements is defined."""
+    ranging = wanted.over & wanted.free
+    # Either it is required outright, or the same factors excuse both; and over all the same values.
+    usable = [x for x in known if x.beside in ((), wanted.beside or ()) and ranging & x.free <= x.over]
+    nonzero = [part for other in usable if other.kind not in ("root", "power") for part, _ in flattened(other.formula)]
+    if all(any(covers(other, part) for other in nonzero) for part, _ in flattened(wanted.formula)):
+        is_signed = all(isinstance(part, f.Probability) for part, _ in flattened(wanted.formula))
+        if is_signed or wanted.kind == "divisor":
+            return True
+    return any(x.formula == wanted.formula and x.kind in ("log", wanted.kind) and x.kind != "power" for x in usable)
 
 
 def flattened(formula: Formula, power: int = 1) -> Iterator[tuple[Formula, int]]:

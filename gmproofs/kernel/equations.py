@@ -12,16 +12,18 @@ from gmproofs.kernel.proofs import Proof, require, require_setting
 
 
 def equations_of(premise: Proof) -> list[Proof]:
-    """An equation read both ways, or an independence as three equations, the division-free one first."""
+    """An equation read both ways; an independence as its definition, a dropped condition, a product and I = 0."""
     claim, equations = premise.claim, []
     if isinstance(claim, Relation) and claim.operator == "=":
         equations = [claim, Relation(claim.right, "=", claim.left)]
     elif isinstance(claim, Independent):
-        a, b, c = (generic_values(sorted(part)) for part in claim)
+        left, right, given = (tuple(sorted(part)) for part in claim)
+        a, b, c = map(generic_values, (left, right, given))
         equations = [
             claim.definition,
             Relation(Probability(a, b + c), "=", Probability(a, c)),
             Relation(Probability(a + b, c), "=", Mul((Probability(a, c), Probability(b, c)))),
+            Relation(f.Information(left, right, given), "=", f.ZERO),
         ]
     return [Proof(premise.setting, equation, "restatement", (premise,)) for equation in equations]
 
@@ -30,10 +32,7 @@ def _match(setting: Setting, pattern: Formula, formula: Formula) -> dict[Value, 
     """How to rename the pattern's values so that it is the formula."""
     match pattern, formula:
         case Probability(), Probability() if pattern.distribution == formula.distribution:
-            slots = [
-                (f.in_order({*x.event}), f.in_order({*x.given}), f.in_order({*x.do}))
-                for x in (pattern, formula)
-            ]
+            slots = [(f.in_order({*x.event}), f.in_order({*x.given}), f.in_order({*x.do})) for x in (pattern, formula)]
             if [*map(len, slots[0])] != [*map(len, slots[1])]:
                 return None
             pairs = list(zip(sum(slots[0], ()), sum(slots[1], ()), strict=True))
@@ -42,21 +41,13 @@ def _match(setting: Setting, pattern: Formula, formula: Formula) -> dict[Value, 
         case _:
             return {} if pattern == formula else None
     names = {old: new for old, new in pairs if old in pattern.free and old not in setting.values}
-    return (
-        names
-        if all(names.get(old, old) == new and old.variable == new.variable for old, new in pairs)
-        else None
-    )
+    return names if all(names.get(old, old) == new and old.variable == new.variable for old, new in pairs) else None
 
 
 def rewritten(setting: Setting, claim: Relation, equations: Sequence[Proof]) -> Relation:
     """Each outermost left side replaced by its right side, where that is defined if the claim is."""
     known = requirements(setting, claim.left, claim.right)
-    rules = [
-        proof.claim
-        for proof in equations
-        if isinstance(proof.claim, Relation) and proof.claim.operator == "="
-    ]
+    rules = [proof.claim for proof in equations if isinstance(proof.claim, Relation) and proof.claim.operator == "="]
 
     def visit(formula: Formula, bound: frozenset[Value]) -> Formula:
         for rule in rules:
@@ -67,7 +58,7 @@ def rewritten(setting: Setting, claim: Relation, equations: Sequence[Proof]) -> 
                 simple = all(isinstance(part, Probability) and power == 1 for part, power in flattened(image))
                 if all(
                     (simple and is_guaranteed(wanted, own))
-                    or (bound.isdisjoint(wanted.formula.free) and is_guaranteed(wanted, known))
+                    or is_guaranteed(wanted._replace(over=wanted.over | bound), known)
                     for wanted in requirements(setting, image)
                 ):
                     return image

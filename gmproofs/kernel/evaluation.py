@@ -21,9 +21,7 @@ class Evaluator(Semantics):
         super().__init__()
         self.setting, self.world = setting, world
         for variable, count in world.states.items():
-            require(
-                count == setting.states.get(variable, count) and count >= 1, "a state count is not allowed"
-            )
+            require(count == setting.states.get(variable, count) and count >= 1, "a state count is not allowed")
         for value, state in world.values.items():
             require(0 <= state < self.states(value.variable), "a value is out of range")
         for name, real in world.reals.items():
@@ -31,7 +29,7 @@ class Evaluator(Semantics):
         for function, table in world.functions.items():
             self._check_table(table, function.variables, function.sign)
             repeats = len(set(function.variables)) < len(function.variables)
-            require(table.variables == function.variables or not repeats, "the arguments are ambiguous")
+            require(table.variables in ((), function.variables) or not repeats, "the arguments are ambiguous")
         for name in ("p", *setting.distributions):
             self._check_distribution(name)
 
@@ -39,9 +37,7 @@ class Evaluator(Semantics):
         require(all(variable in allowed for variable in table.variables), "a table has a foreign variable")
         counts = [self.states(variable) for variable in table.variables]
         for row, entry in table.entries.items():
-            require(
-                all(0 <= state < n for state, n in zip(row, counts, strict=True)), "a state is out of range"
-            )
+            require(all(0 <= state < n for state, n in zip(row, counts, strict=True)), "a state is out of range")
             require(isinstance(entry, int) and _has_sign(entry, sign), "an entry is out of bounds")
         require(isinstance(table.scale, int) and table.scale > 0, "a scale is not positive")
         complete = len(table.entries) == self.cells(table.variables)
@@ -60,9 +56,7 @@ class Evaluator(Semantics):
                 full = len(columns) == self.cells(table.variables[1:])
                 require(full and set(columns.values()) == {table.scale}, "a table does not sum to 1")
             else:
-                self._check_table(
-                    table, self.setting.distributions.get(name, model.variables), Sign.NONNEGATIVE
-                )
+                self._check_table(table, self.setting.distributions.get(name, model.variables), Sign.NONNEGATIVE)
         require(directed or any(self.weights((), name).entries.values()), "a distribution has no mass")
         if name == "p" and self.setting.positive and not all(self._is_full(table) for _, table in tables):
             observed = tuple(variable for variable in model.variables if variable in self.varying)

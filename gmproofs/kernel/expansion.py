@@ -24,10 +24,14 @@ _MOST_TERM_PAIRS = 4_000_000
 _MOST_LOGS = 128
 
 
-def _times(left: fmpq_mpoly, right: fmpq_mpoly) -> fmpq_mpoly:
+def _require_small(left: fmpq_mpoly, right: fmpq_mpoly) -> None:
     """FLINT cannot be interrupted, so it is never given much to do at once."""
     if len(left) * len(right) > _MOST_TERM_PAIRS:
         raise OutOfReach("the expansion is too large")
+
+
+def _times(left: fmpq_mpoly, right: fmpq_mpoly) -> fmpq_mpoly:
+    _require_small(left, right)
     return left * right
 
 
@@ -53,6 +57,9 @@ class Ratio:
     __radd__, __rmul__ = __add__, __mul__
 
     def reduced(self) -> Ratio:
+        if self.bottom.is_one():
+            return self
+        _require_small(self.top, self.bottom)
         shared = self.top.gcd(self.bottom)
         return Ratio(self.top / shared, self.bottom / shared)
 
@@ -66,7 +73,7 @@ class Expansion(Semantics):
     def __init__(self, setting: Setting, formulas: Iterable[Formula]) -> None:
         super().__init__()
         self.setting = setting
-        parts = list(_unfolded(*formulas))
+        parts = list(f.unfolded(*formulas))
         used = {part.distribution for part in parts if isinstance(part, f.Probability)}
         self._shapes = {name: list(self._shapes_of(name)) for name in sorted(used)}
         functions = dict.fromkeys(part.function for part in parts if isinstance(part, f.Apply))
@@ -139,7 +146,7 @@ class Expansion(Semantics):
         return Ratio(self._parameters[symbol, row], self._one)
 
     def _ratio(self, top: Any, bottom: Any) -> Ratio:
-        return Ratio(self._one * top, self._one * bottom)
+        return Ratio(self._one * top, self._one * bottom).reduced()
 
     def as_ratio(self, number: Ratio | Fraction) -> Ratio:
         return (self._ratio(1, 1) * number).reduced()
@@ -170,11 +177,6 @@ class Expansion(Semantics):
                     raise OutOfReach("the expansion has too many logarithms")
                 total += self._parameters[str(part)] * (multiplicity * direction)
         return Ratio(total, self._one)
-
-
-def _unfolded(*formulas: Formula) -> Iterator[Formula]:
-    for part in f.subformulas(*formulas):
-        yield from _unfolded(part.definition) if isinstance(part, f.Notation) else (part,)
 
 
 def expanded(setting: Setting, formula: Formula, point: Point) -> tuple[fmpq_mpoly, fmpq_mpoly, list[str]]:

@@ -20,7 +20,7 @@ from gmproofs.algebra.formulas import Formula, Function, Probability, Sign, gene
 from gmproofs.algebra.graph import Graph
 from gmproofs.algebra.models import Directed, Factored, Setting, Unconstrained
 from gmproofs.kernel.domains import flattened, requirements, sign_where_defined
-from gmproofs.kernel.identities import by_normal_form
+from gmproofs.kernel.identities import Rewriting, by_normal_form
 from gmproofs.kernel.normal_form import NormalForm
 from gmproofs.kernel.proofs import Proof, require, require_setting
 from gmproofs.kernel.sums import components
@@ -61,16 +61,14 @@ def by_potentials(setting: Setting, claim: Factorizes) -> Proof | None:
         scope = [value.variable for value in atom.values if state_of(value) is None]
         if (scope and exponent < 0) or any(a not in graph.neighbours[b] for a, b in combinations(scope, 2)):
             return None
-    return Proof(setting, claim, "potentials", evidence=(forms.events, marginal))
+    return Proof(setting, claim, "potentials", evidence=Rewriting(forms.events, marginal, marginal))
 
 
 @lru_cache(maxsize=256)
 def _chain_rule(order: tuple[str, ...]) -> Proof | None:
     values = generic_values(order)
     factors = (Probability((value,), values[:place]) for place, value in enumerate(values))
-    return by_normal_form(
-        Setting(Unconstrained(order)), Relation(Probability(values), "=", f.product_of(factors))
-    )
+    return by_normal_form(Setting(Unconstrained(order)), Relation(Probability(values), "=", f.product_of(factors)))
 
 
 def by_chain_rule(setting: Setting, claim: Factorizes, premises: Sequence[Proof]) -> Proof | None:
@@ -157,7 +155,5 @@ def from_product(equation: Proof) -> Proof | None:
         ):
             scopes = [scope(joint.given), *(scope(x.free) for x, _, _ in factors)]
             pairs = dict.fromkeys(pair for variables in scopes for pair in combinations(variables, 2))
-            return Proof(
-                setting, Factorizes(Graph(nodes, tuple(pairs), directed=False)), "product", (equation,)
-            )
+            return Proof(setting, Factorizes(Graph(nodes, tuple(pairs), directed=False)), "product", (equation,))
     return None

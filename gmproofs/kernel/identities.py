@@ -32,29 +32,28 @@ class Rewriting(NamedTuple):
     right: Polynomial
 
 
-def by_normal_form(setting: Setting, claim: Relation, unroll: bool = False) -> Proof | None:
+def by_normal_form(setting: Setting, claim: Relation, unroll: bool = False, any_p: bool = False) -> Proof | None:
     """The sides have one normal form or, for `<=` and `>=`, differ by one that is plainly not negative."""
-    forms = NormalForm(setting, unroll)
+    forms = NormalForm(_without_model(setting) if any_p else setting, unroll)
     try:
         left, right = forms.read(claim.left, claim.right)
     except ZeroDivisor:
         return Proof(setting, claim, "undefined")
     gap = scale(add([left, scale(right, -1)]), -1 if "<" in claim.operator else 1)
-    if "=" in claim.operator and (
-        forms.is_zero(gap) or (claim.operator != "=" and forms.sign(forms.settled(gap)))
-    ):
+    if "=" in claim.operator and (forms.is_zero(gap) or (claim.operator != "=" and forms.sign(forms.settled(gap)))):
         return Proof(setting, claim, "normal form", evidence=Rewriting(forms.events, left, right))
     return None
 
 
+def _without_model(setting: Setting) -> Setting:
+    """What holds for every distribution holds for the model's."""
+    return replace(setting, model=Unconstrained(setting.model.variables), assumptions=())
+
+
 def state_cases(setting: Setting, claim: Relation) -> list[Relation]:
     """The claim at each combination of states of its free values, where those are fixed."""
-    values = [
-        value for value in f.in_order(claim.left.free | claim.right.free) if value.variable in setting.states
-    ]
-    require(
-        prod(setting.states[value.variable] for value in values) <= _MOST_CASES, "there are too many states"
-    )
+    values = [value for value in f.in_order(claim.left.free | claim.right.free) if value.variable in setting.states]
+    require(prod(setting.states[value.variable] for value in values) <= _MOST_CASES, "there are too many states")
     choices = [[(v, Value(v.variable, state)) for state in range(setting.states[v.variable])] for v in values]
     return [claim.renamed(dict(choice)) for choice in product(*choices)]
 
@@ -96,13 +95,11 @@ def by_evaluation(setting: Setting, claim: Claim) -> Proof | None:
 
 def entropy_form(setting: Setting, formula: Formula) -> dict[frozenset[str], Fraction] | None:
     """Coefficients c such that the formula, wherever it is defined, is the sum of c[S] H(S) under p."""
-    forms = NormalForm(replace(setting, model=Unconstrained(setting.model.variables), assumptions=()))
+    forms = NormalForm(_without_model(setting))
     coefficients = {}
     try:
         for monomial, number in forms.read(formula)[0].items():
-            variables = tuple(
-                value.variable for atom, _ in monomial if atom.kind == "sum" for value in atom.own
-            )
+            variables = tuple(value.variable for atom, _ in monomial if atom.kind == "sum" for value in atom.own)
             if forms.of(f.Entropy(tuple(dict.fromkeys(variables))), {}) != {monomial: -1}:
                 return None
             coefficients[frozenset(variables)] = Fraction(-number)

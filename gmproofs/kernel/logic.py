@@ -3,17 +3,23 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
-from gmproofs.algebra.claims import And, Claim, Fact, Independent, Not, Or, Proportional, Relation
+from gmproofs.algebra.claims import And, Claim, Fact, Independent, Not, Operator, Or, Proportional, Relation
 from gmproofs.algebra.formulas import ZERO, Value, in_order, product_of
 from gmproofs.algebra.models import Setting
-from gmproofs.algebra.substitution import fresh_value
+from gmproofs.algebra.substitution import fresh_values
 from gmproofs.deadline import tick
 from gmproofs.kernel.domains import requirements
 from gmproofs.kernel.proofs import Proof, Rejected, require, require_setting
 
 Claims = tuple[Claim, ...]
 FALSE = Fact(False, "a contradiction")
-CONTRARIES = {"=": ("<", ">"), "<=": (">",), ">=": ("<",), "<": (">=", ">", "="), ">": ("<=", "<", "=")}
+CONTRARIES: dict[Operator, tuple[Operator, ...]] = {
+    "=": ("<", ">"),
+    "<=": (">",),
+    ">=": ("<",),
+    "<": (">=", ">", "="),
+    ">": ("<=", "<", "="),
+}
 
 
 def branches(*claims: Claim) -> Iterator[tuple[Claims, Claims]]:
@@ -37,34 +43,37 @@ def branches(*claims: Claim) -> Iterator[tuple[Claims, Claims]]:
             elif isinstance(claim, And) == truth:
                 agenda += ((part, truth) for part in reversed(claim.claims))
             else:
-                waiting += (
-                    ([*agenda, (part, truth)], [*holding], [*failing]) for part in reversed(claim.claims)
-                )
+                waiting += (([*agenda, (part, truth)], [*holding], [*failing]) for part in reversed(claim.claims))
                 break
         else:
             yield tuple(holding), tuple(failing)
 
 
-def by_cases(
-    setting: Setting, claim: Claim, close: Callable[[Setting, Claims], Proof | None]
-) -> Proof | None:
+def by_cases(setting: Setting, claim: Claim, close: Callable[[Setting, Claims], Proof | None]) -> Proof | None:
     """In each way that the claim could fail, `close` proves one of the things that would have to fail."""
     premises = []
     case = setting
     for holding, failing in branches(*setting.assumptions, Not(claim)):
+        if len(failing) > 1:
+            holding += tuple(_opposites(setting, failing))
         if holding != case.assumptions:
             case = replace(setting, assumptions=holding)
         if (premise := close(case, failing)) is None:
             return None
         require_setting(case, [premise])
         options = premise.claim.claims if isinstance(premise.claim, Or) else (premise.claim,)
-        require(
-            premise.claim == FALSE or all(option in failing for option in options), "a case is not closed"
-        )
+        require(premise.claim == FALSE or all(option in failing for option in options), "a case is not closed")
         premises.append(premise)
     if len(premises) == 1 and case is setting and premises[0].claim == claim:
         return premises[0]
     return Proof(setting, claim, "cases", tuple(premises))
+
+
+def _opposites(setting: Setting, failing: Claims) -> Iterator[Relation]:
+    """An inequality that ranges over nothing fails only if its opposite holds."""
+    for claim in failing:
+        if isinstance(claim, Relation) and claim.operator != "=" and claim.gap.free <= set(setting.values):
+            yield Relation(claim.left, CONTRARIES[claim.operator][0], claim.right)
 
 
 def by_contradiction(first: Proof, second: Proof) -> Proof:
@@ -96,10 +105,8 @@ def product_of_gaps(setting: Setting, options: Claims) -> Relation:
         equation = option.definition if isinstance(option, Independent) else option
         if not isinstance(equation, Relation) or equation.operator != "=":
             raise Rejected("only equations have a product")
-        names = {}
-        for value in in_order(equation.gap.free.difference(setting.values)):
-            names[value] = fresh_value(value.variable, taken)
-            taken.add(names[value])
+        names = fresh_values(in_order(equation.gap.free.difference(setting.values)), taken)
+        taken.update(names.values())
         gaps.append(equation.renamed(names).gap)
     return Relation(product_of(gaps), "=", ZERO)
 
@@ -110,6 +117,6 @@ def by_zero_product(options: Claims, premise: Proof) -> Proof:
     return Proof(premise.setting, Or(options) if len(options) > 1 else options[0], "zero product", (premise,))
 
 
-def trusting_calculus(claim: Claim, closed: Proof, setting: Setting) -> Proof:
+def trusting_calculus(claim: Claim, closed: Proof) -> Proof:
     """The one step on trust: `closed` is about the claim with sympy's closed forms in place of its integrals."""
-    return Proof(setting, claim, "calculus", (closed,))
+    return Proof(closed.setting, claim, "calculus", (closed,))

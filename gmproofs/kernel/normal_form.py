@@ -55,8 +55,8 @@ class NormalForm(Sums):
                 if is_about_reals(gap) and not requirements(self.setting, gap):
                     self.bounds.append((self.of(gap, {}), NONNEGATIVE if "=" in claim.operator else POSITIVE))
         require_slow_growth(self.setting, *formulas)
-        for part, kind, excusable, _ in requirements(self.setting, *formulas) if self.setting.reals else ():
-            if not excusable and kind in ("log", "root") and is_about_reals(part):
+        for part, kind, beside, _ in requirements(self.setting, *formulas) if self.setting.reals else ():
+            if beside == () and kind in ("log", "root") and is_about_reals(part):
                 self.bounds.append((self.of(part, {}), POSITIVE if kind == "log" else NONNEGATIVE))
         return [self.of(formula, {}) for formula in formulas]
 
@@ -65,7 +65,11 @@ class NormalForm(Sums):
             return tuple([self._named(value, names) for value in values])
 
         match formula:
+            case f.Probability((value,), given, (), "p") if (parents := self._as_parents(value, given)) is not None:
+                return self._table("p", named([value]), named(parents))
             case f.Probability(event, given, do, distribution):
+                # Where it is defined, the values of one variable in the condition agree.
+                given = tuple({value.variable: value for value in reversed(given)}.values())
                 joint = self._marginal(distribution, named(event + given), named(do))
                 condition = self._marginal(distribution, named(given), named(do)) if given else constant(1)
                 return self.multiply([joint, self.power(condition, -1)]) if condition else {}
@@ -81,11 +85,10 @@ class NormalForm(Sums):
                 return self.multiply([self.of(top, names), self._inverse(bottom, names)])
             case f.Notation():
                 return self.of(formula.definition, names)
-            case f.Sum(values, body):
-                bound, cases = self._cases(values)
-                return self.total(add(self.of(body, {**names, **case}) for case in cases), bound)
+            case f.Sum():
+                return self._nested_sums(formula, dict(names))
             case f.Product(values, body):
-                bound, cases = self._cases(values)
+                bound, cases = self.cases(values)
                 inside = self.multiply([self.of(body, {**names, **case}) for case in cases])
                 return self.exp(self.total(self._log_of_positive(inside), bound)) if bound else inside
             case f.Power(base, exponent):
@@ -106,12 +109,11 @@ class NormalForm(Sums):
                 if isinstance(result := numbers.call(name, Fraction(fixed)), Fraction):
                     return constant(result)
             case f.Real(name):
-                return alone(
-                    Atom("real", name, sign=STRENGTH[self.setting.reals.get(name, Sign.ANY)] and POSITIVE)
-                )
+                return alone(Atom("real", name, sign=STRENGTH[self.setting.reals.get(name, Sign.ANY)] and POSITIVE))
             case f.Constant("pi"):
                 return alone(Atom("real", "", sign=POSITIVE))
             case f.Card(variable):
+                self.bounds.append((add([self.card(variable), constant(-1)]), NONNEGATIVE))
                 return self.card(variable)
             case f.StateOf(value):
                 return state_number(*named([value]))
@@ -121,6 +123,39 @@ class NormalForm(Sums):
                 with suppress(ZeroDivisor):  # the rules may divide by 0 where a derivative exists
                     return self.of(derivative(formula), names)
         raise OutOfReach(f"the normal form has no rule for this {type(formula).__name__.lower()}")
+
+    def _as_parents(self, value: Value, given: Values) -> list[Value] | None:
+        """A node is a leaf among its ancestors, so p(x, parents) / p(parents) would cancel to its table."""
+        if isinstance(model := self.setting.model, Directed):
+            at, parents = {other.variable: other for other in given}, model.graph.parents[value.variable]
+            if at.keys() == set(parents):
+                return [at[parent] for parent in parents]
+        return None
+
+    def _nested_sums(self, formula: Formula, names: dict[Value, Value]) -> Polynomial:
+        """Sums that nest with only plain factors between them are taken as one, so a recursion costs its length."""
+        factors: list[Polynomial] = []
+        over: list[Value] = []
+        while True:
+            if isinstance(formula, f.Sum):
+                bound, cases = self.cases(formula.values)
+                over += bound
+                formula = formula.body
+                if len(listed := list(cases)) > 1:
+                    inside = add(self.of(formula, {**names, **case}) for case in listed)
+                    break
+                names |= listed[0]
+            elif isinstance(formula, f.Mul) and formula.factors and not any(x.parts for x in formula.factors[:-1]):
+                plain = [self.of(part, names) for part in formula.factors[:-1]]
+                factors += plain
+                formula = formula.factors[-1]
+                if any(len(x) != 1 or any(exponent < 0 for _, exponent in next(iter(x))) for x in plain):
+                    inside = self.of(formula, names)
+                    break
+            else:
+                inside = self.of(formula, names)
+                break
+        return self.total(self.multiply([*factors, inside]), over)
 
     def _inverse(self, formula: Formula, names: Names) -> Polynomial:
         """Factor by factor, which spares multiplying out what would be factored again."""
@@ -139,7 +174,7 @@ class NormalForm(Sums):
             return internal(Value(value.variable, 0))
         return names.get(value) or internal(value)
 
-    def _cases(self, values: Values) -> tuple[list[Value], Iterator[Names]]:
+    def cases(self, values: Values) -> tuple[list[Value], Iterator[Names]]:
         """Fresh names for the values that stay bound, and each way to give states to those written out."""
         counts = {v: k for v in values if (k := self.states.get(v.variable)) and (self.unroll or k == 1)}
         if prod(counts.values()) > _MOST_CASES:
@@ -170,16 +205,12 @@ class NormalForm(Sums):
             case Factored(variables, factors):
                 if ("", (), ()) not in self._marginals:
                     self._marginals["", (), ()] = self.power(self._summed(factors, variables, (), ()), -1)
-                return self.multiply(
-                    [self._summed(factors, variables, event, ()), self._marginals["", (), ()]]
-                )
+                return self.multiply([self._summed(factors, variables, event, ()), self._marginals["", (), ()]])
             case Tabulated(rows):
                 places = [(rows.variables.index(value.variable), state_of(value)) for value in event]
                 if any(state is None for _, state in places):
                     raise OutOfReach("a table is read only at known states")
-                mass = sum(
-                    entry for row, entry in rows.entries.items() if all(row[i] == k for i, k in places)
-                )
+                mass = sum(entry for row, entry in rows.entries.items() if all(row[i] == k for i, k in places))
                 return constant(Fraction(mass, rows.scale))
         if do:
             raise OutOfReach("do(...) needs the tables of a DAG")
@@ -194,7 +225,7 @@ class NormalForm(Sums):
     ) -> Polynomial:
         """The product of potentials, or of the tables of (node, *parents), summed over the other variables."""
         known = {value.variable: value for value in event + do}
-        bound, cases = self._cases(f.generic_values(v for v in variables if v not in known))
+        bound, cases = self.cases(f.generic_values(v for v in variables if v not in known))
         terms = []
         for case in cases:
             at = known | {old.variable: new for old, new in case.items()}
@@ -207,9 +238,7 @@ class NormalForm(Sums):
                 )
             )
         if len(terms) == 1 == len(terms[0]):
-            self.events.append(
-                Event("factors", Atom("table", "p", event + do, event), tuple(bound), *terms[0])
-            )
+            self.events.append(Event("factors", Atom("table", "p", event + do, event), tuple(bound), *terms[0]))
         return self.total(add(terms), bound)
 
     def _table(self, distribution: str, event: Values, given: Values) -> Polynomial:

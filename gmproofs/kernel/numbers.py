@@ -43,9 +43,7 @@ class Irrational:
     def __add__(self, other: Exact) -> Exact:
         logs = other.logs if isinstance(other, Irrational) else {1: other}
         if self.logs and logs:
-            return _from_logs(
-                {q: self.logs.get(q, 0) + logs.get(q, Fraction(0)) for q in {*self.logs, *logs}}
-            )
+            return _from_logs({q: self.logs.get(q, 0) + logs.get(q, Fraction(0)) for q in {*self.logs, *logs}})
         with ctx.workprec(_PRECISION):
             return Irrational(self.interval + _ball(other))
 
@@ -57,6 +55,10 @@ class Irrational:
             return Fraction(0) if product.is_zero() else Irrational(product)
 
     __radd__, __rmul__ = __add__, __mul__
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """FLINT's intervals do not pickle, but their digits still enclose the number."""
+        return _from_digits, (self.interval.str(_PRECISION // 4), self.logs)
 
     def __float__(self) -> float:
         return float(self.interval)
@@ -70,6 +72,11 @@ Exact = Fraction | Irrational
 
 def _ball(number: Exact) -> arb:
     return number.interval if isinstance(number, Irrational) else arb(fmpq(*number.as_integer_ratio()))
+
+
+def _from_digits(digits: str, logs: Mapping[int, Fraction] | None) -> Irrational:
+    with ctx.workprec(_PRECISION):
+        return Irrational(arb(digits), logs)
 
 
 def _from_logs(logs: Mapping[int, Fraction]) -> Exact:

@@ -75,14 +75,10 @@ class Polynomials:
 
     def multiply(self, polynomials: Iterable[Polynomial]) -> Polynomial:
         listed = list(polynomials)
-        product = self._term(
-            item for polynomial in listed if len(polynomial) == 1 for item in polynomial.items()
-        )
+        product = self._term(item for polynomial in listed if len(polynomial) == 1 for item in polynomial.items())
         for polynomial in listed:
             if len(polynomial) != 1:
-                product = add(
-                    self._term((left, right)) for left in product.items() for right in polynomial.items()
-                )
+                product = add(self._term((left, right)) for left in product.items() for right in polynomial.items())
         return product
 
     def _term(self, terms: Iterable[tuple[Monomial, Rational]]) -> Polynomial:
@@ -151,13 +147,18 @@ class Polynomials:
             for part, multiplicity in parts:
                 body: Polynomial = {}
                 for vector, coefficient in part.terms():
-                    exponents = (
-                        (a, Fraction(int(k), units[a])) for a, k in zip(atoms, vector, strict=True) if k
-                    )
+                    exponents = ((a, Fraction(int(k), units[a])) for a, k in zip(atoms, vector, strict=True) if k)
                     body[tuple((a, constant(k)[()]) for a, k in exponents)] = _rational(coefficient)
                 group = compound("group", body, evident_sign(body))
                 powers[group] = powers.get(group, 0) + int(multiplicity)
         return number, {atom: exponent for atom, exponent in powers.items() if exponent}
+
+    def reduced(self, polynomial: Polynomial) -> Polynomial:
+        """Over a common denominator, in lowest terms."""
+        if not any(atom.kind == "group" for monomial in polynomial for atom, _ in monomial):
+            return polynomial
+        number, powers = self.factor(polynomial)
+        return self._term([(tuple(powers.items()), number)]) if number else {}
 
     def _orientation(self, atom: Atom) -> tuple[int, int]:
         """A direction (1 or -1; 0 if there is none), and the known sign of the atom times it."""
@@ -174,9 +175,7 @@ class Polynomials:
 
     def is_nonzero(self, atom: Atom) -> bool:
         """For generic parameters, at all values and numbers of states."""
-        of_reals = atom.kind == "group" and all(
-            a.kind == "real" for monomial, _ in atom.body for a, _ in monomial
-        )
+        of_reals = atom.kind == "group" and all(a.kind == "real" for monomial, _ in atom.body for a, _ in monomial)
         return of_reals or atom.kind in ("real", "function") or self._orientation(atom)[1] == POSITIVE
 
     def sign(self, polynomial: Polynomial) -> int:
@@ -209,9 +208,7 @@ class Polynomials:
     def magnitude(self, powers: Factors, exponent: Rational) -> Polynomial:
         """|product of the powers| ** exponent."""
         bases = (atom if atom.sign else compound("abs", alone(atom), NONNEGATIVE) for atom in powers)
-        return self._term(
-            (((base, k * exponent),), 1) for base, k in zip(bases, powers.values(), strict=True)
-        )
+        return self._term((((base, k * exponent),), 1) for base, k in zip(bases, powers.values(), strict=True))
 
     @staticmethod
     def _with_primes(number: Fraction, powers: Factors) -> Factors:

@@ -19,9 +19,9 @@ from gmproofs.algebra.claims import (
     Proportional,
     Relation,
     basic_claims,
+    local_markov,
     ordered_markov,
 )
-from gmproofs.algebra.formulas import Value
 from gmproofs.algebra.graph import Graph
 from gmproofs.algebra.models import Setting
 from gmproofs.algebra.worlds import World
@@ -55,9 +55,7 @@ def refute(setting: Setting, claim: Claim, world: World) -> Refutation | None:
     try:
         evaluator = Evaluator(setting, world)
         result = _check(evaluator, claim)
-        if result is True or not all(
-            _check(evaluator, assumption) is True for assumption in setting.assumptions
-        ):
+        if result is True or not all(_check(evaluator, assumption) is True for assumption in setting.assumptions):
             return None
     except OutOfReach:
         return None
@@ -144,19 +142,8 @@ def _check_independence(evaluator: Evaluator, claim: Independent) -> bool | Fail
     if evaluator.world.focus and (failure := failure_at(evaluator.world.focus)) is not True:
         return failure
     relevant = evaluator.varying | (claim.left & claim.right)
-    given = tuple(sorted(claim.given & relevant))
-    left, right = (
-        given + tuple(sorted((side - claim.given) & relevant)) for side in (claim.left, claim.right)
-    )
-    if len(given) in (len(left), len(right)):
-        return True
-    joint = evaluator.weights(tuple(dict.fromkeys(left + right)))
-    conditions = project(joint, given).entries
-    # Where p(a, c) p(b, c) is 0, so is p(a, b, c). Overlapping sides need no more: a = b then forces p(a | c) = 1.
-    for row, entry in sorted(multiply(project(joint, left), project(joint, right)).entries.items()):
-        if joint.entries.get(row, 0) * conditions[row[: len(given)]] != entry:
-            return failure_at(dict(zip(map(Value, joint.variables), row, strict=True)))
-    return True
+    row = evaluator.dependent_row(Independent(*(part & relevant for part in claim)))
+    return row is None or failure_at(row)
 
 
 def _check_factorization(evaluator: Evaluator, graph: Graph) -> bool | Failure:
@@ -164,11 +151,8 @@ def _check_factorization(evaluator: Evaluator, graph: Graph) -> bool | Failure:
         if len(graph.order) < len(graph.nodes):
             raise OutOfReach("the graph has a cycle")
         return _check(evaluator, And(tuple(ordered_markov(graph))))
-    nodes = frozenset(graph.nodes)
-    for node, neighbours in graph.neighbours.items():
-        local = Independent(frozenset([node]), nodes.difference(neighbours, [node]), frozenset(neighbours))
-        if (failure := _check_independence(evaluator, local)) is not True:
-            return failure
+    if (failure := _check(evaluator, And(tuple(local_markov(graph))))) is not True:
+        return failure
     joint = evaluator.marginal(graph.nodes)
     # Potentials vanish only on cells that p never visits, and elsewhere their logarithms solve a linear system.
     cliques = [project(joint, clique) for clique in graph.maximal_cliques]

@@ -8,16 +8,17 @@ from math import prod
 from typing import Any
 
 from gmproofs.algebra import formulas as f
+from gmproofs.algebra.claims import Independent
 from gmproofs.algebra.formulas import Formula, Function, Value, Values
 from gmproofs.algebra.worlds import Table
 from gmproofs.deadline import tick
 from gmproofs.errors import OutOfReach
 from gmproofs.kernel.derivatives import derivative
-from gmproofs.kernel.elimination import Row, eliminate, project
+from gmproofs.kernel.elimination import Row, eliminate, multiply, project
 from gmproofs.kernel.numbers import Undefined
 
 Point = Mapping[Value, int]
-Intervention = tuple[tuple[str, int], ...]
+States = tuple[tuple[str, int], ...]
 _MOST_CACHED_CELLS = 4096
 _MOST_TERMS = 100_000
 
@@ -26,7 +27,9 @@ class Semantics(ABC):
     """Subclasses supply the tables, and numbers that support `+` and `*` with each other and with fractions."""
 
     def __init__(self) -> None:
-        self._marginals: dict[tuple[str, Intervention], dict[tuple[str, ...], Table]] = {}
+        self._marginals: dict[tuple[str, States], dict[tuple[str, ...], Table]] = {}
+        self._margins: dict[object, Table] = {}
+        self._answers: dict[object, Any] = {}
         self._sums: dict[tuple[int, Row], tuple[Formula, Any]] = {}
         self._derivatives: dict[f.Derivative, Formula] = {}
 
@@ -62,7 +65,7 @@ class Semantics(ABC):
     def cells(self, variables: Iterable[str]) -> int:
         return prod(map(self.states, variables))
 
-    def weights(self, variables: tuple[str, ...], distribution: str = "p", do: Intervention = ()) -> Table:
+    def weights(self, variables: tuple[str, ...], distribution: str = "p", do: States = ()) -> Table:
         """The marginal, up to a constant."""
         known = self._marginals.setdefault((distribution, do), {})
         if variables not in known:
@@ -71,7 +74,21 @@ class Semantics(ABC):
             known[variables] = project(larger, variables) if larger else eliminate(tables, variables)
         return known[variables]
 
-    def _tables_over(self, variables: Iterable[str], distribution: str, do: Intervention) -> list[Table]:
+    def dependent_row(self, claim: Independent) -> Point | None:
+        """Where p(a, b, c) p(c) differs from p(a, c) p(b, c), if anywhere. If the second is 0, so is the first."""
+        given = tuple(sorted(claim.given))
+        left, right = (given + tuple(sorted(side - claim.given)) for side in (claim.left, claim.right))
+        if given in (left, right):
+            return None
+        variables = tuple(dict.fromkeys(left + right))
+        joint = project(self.weights(tuple(sorted(variables))), variables)
+        conditions = project(joint, given).entries
+        for row, entry in sorted(multiply(project(joint, left), project(joint, right)).entries.items()):
+            if joint.entries.get(row, 0) * conditions[row[: len(given)]] != entry:
+                return dict(zip(map(Value, variables), row, strict=True))
+        return None
+
+    def _tables_over(self, variables: Iterable[str], distribution: str, do: States) -> list[Table]:
         forced = dict(do)
         tables = [table for owner, table in self.tables(distribution) if owner not in forced]
         tables += [Table((variable,), {(state,): 1}) for variable, state in do]
@@ -81,38 +98,40 @@ class Semantics(ABC):
                 tables.append(Table((variable,), {(state,): 1 for state in range(self.states(variable))}))
         return tables
 
-    def _probability(self, distribution: str, pairs: list[tuple[str, int]], do: Intervention) -> Any:
-        row = {variable: state for variable, state in pairs if self.states(variable) > 1}
-        if any(row.get(variable, 0) != state for variable, state in pairs):
-            return Fraction(0)
-        variables = tuple(sorted(row))
-        if self.cells(variables) <= _MOST_CACHED_CELLS:
-            entries = self.weights(variables, distribution, do).entries
-            top = entries.get(tuple(row[variable] for variable in variables), 0)
-            return self._ratio(top, sum(entries.values()))
-        tables = self._tables_over(variables, distribution, do)
-        evidence = [Table((variable,), {(state,): 1}) for variable, state in row.items()]
-        return self._ratio(
-            eliminate(evidence + tables, ()).entries.get((), 0), eliminate(tables, ()).entries[()]
-        )
+    def _conditional(self, distribution: str, event: States, given: States, do: States) -> Any:
+        forced = tuple(sorted(set(do)))
+        if len(dict(forced)) < len(forced):
+            raise OutOfReach("one variable is set to two values")
+        variables = tuple(sorted({variable for variable, _ in event + given if self.states(variable) > 1}))
+        top, bottom = (self._mass(distribution, variables, states, forced) for states in (event + given, given))
+        return self._ratio(top, bottom) if bottom else Undefined.ABSORBABLE
+
+    def _mass(self, distribution: str, variables: tuple[str, ...], states: States, do: States) -> Any:
+        """The sum of the weights over `variables` that agree with `states`."""
+        row = {variable: state for variable, state in states if self.states(variable) > 1}
+        if any(row.get(variable, 0) != state for variable, state in states):
+            return 0
+        if self.cells(variables) > _MOST_CACHED_CELLS:
+            evidence = [Table((variable,), {(state,): 1}) for variable, state in row.items()]
+            return eliminate(evidence + self._tables_over(variables, distribution, do), ()).entries.get((), 0)
+        key = distribution, do, variables, tuple(row)
+        if key not in self._margins:
+            self._margins[key] = project(self.weights(variables, distribution, do), tuple(row))
+        return self._margins[key].entries.get(tuple(row.values()), 0)
 
     def value(self, formula: Formula, point: Point) -> Any:
         def row(values: Values) -> Row:
             return tuple([value.tag if isinstance(value.tag, int) else point[value] for value in values])
 
-        def pairs(values: Values) -> list[tuple[str, int]]:
-            return [(value.variable, state) for value, state in zip(values, row(values), strict=True)]
+        def pairs(values: Values) -> States:
+            return tuple([(value.variable, state) for value, state in zip(values, row(values), strict=True)])
 
         match formula:
             case f.Probability(event, given, do, distribution):
-                forced = tuple(sorted(set(pairs(do))))
-                if len(dict(forced)) < len(forced):
-                    raise OutOfReach("one variable is set to two values")
-                joint = self._probability(distribution, pairs(event + given), forced)
-                if not given:
-                    return joint
-                inverse = self._power(self._probability(distribution, pairs(given), forced), Fraction(-1))
-                return Undefined.ABSORBABLE if isinstance(inverse, Undefined) else joint * inverse
+                question = distribution, pairs(event), pairs(given), pairs(do)
+                if question not in self._answers:
+                    self._answers[question] = self._conditional(*question)
+                return self._answers[question]
             case f.Mul(factors):
                 return self._product([self.value(factor, point) for factor in factors])
             case f.Number(number):

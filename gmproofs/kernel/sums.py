@@ -95,11 +95,7 @@ class Sums(Polynomials):
         self._drop_leaves(factors, bound)
         # A divisor may be one of the inner sums, which shows only while its own values are held fixed.
         for divisor, exponent in factors.items():
-            if (
-                exponent < 0
-                and divisor.kind in ("sum", "group")
-                and (held := bound.intersection(divisor.values))
-            ):
+            if exponent < 0 and divisor.kind in ("sum", "group") and (held := bound.intersection(divisor.values)):
                 inner = self.sealed(factors, bound - held)
                 if divisor.kind == "group":
                     if (divided := self._divided(inner, divisor)) is not None:
@@ -164,14 +160,12 @@ class Sums(Polynomials):
         """One step of long division: lead / (lead + rest) is 1 - rest / (lead + rest)."""
         atoms = sorted({atom for monomial, _ in group.body for atom, _ in monomial})
         lead, number = max(group.body, key=lambda term: [dict(term[0]).get(atom, 0) for atom in atoms])
-        if len(polynomial) != 1 or any(dict(*polynomial).get(atom, 0) < exponent for atom, exponent in lead):
+        monomial, coefficient = next(iter(polynomial.items()))
+        if len(polynomial) > 1 or any(dict(monomial).get(atom, 0) < exponent for atom, exponent in lead):
             return None
-        rest = {monomial: -coefficient for monomial, coefficient in group.body if monomial != lead}
-        ((monomial, coefficient),) = polynomial.items()
+        rest = {term: -other for term, other in group.body if term != lead}
         lowered = ((atom, exponent - dict(lead).get(atom, 0)) for atom, exponent in monomial)
-        quotient: Polynomial = {
-            tuple(factor for factor in lowered if factor[1]): Fraction(coefficient) / number
-        }
+        quotient: Polynomial = {tuple(factor for factor in lowered if factor[1]): Fraction(coefficient) / number}
         return add([self.multiply([quotient, alone(group)]), self.multiply([quotient, rest])])
 
     def substitute(self, polynomial: Polynomial, names: Mapping[Value, Value]) -> Polynomial:
@@ -187,9 +181,7 @@ class Sums(Polynomials):
                     inside = state_number(names[atom.values[0]])
                 case "sum":
                     own = {value: self.fresh(value.variable) for value in atom.own}
-                    inside = self.total(
-                        self.substitute({relabel(atom.body[0][0], own): 1}, names), own.values()
-                    )
+                    inside = self.total(self.substitute({relabel(atom.body[0][0], own): 1}, names), own.values())
                 case _:
                     inside = self.substitute(dict(atom.body), names)
             if atom.kind == "exp":
@@ -227,9 +219,7 @@ def _canonical_sum(inside: Monomial, own: Iterable[Value]) -> Atom:
     """Sums that differ only in their bound names become equal. Past 720 namings, one is taken as it comes."""
     height = tallest(atom for atom, _ in inside) + 1
     alike = [tuple(values) for _, values in groupby(sorted(own), key=lambda value: value.variable)]
-    names = tuple(
-        Value(v.variable, f"{SEALED}{height}.{k}") for values in alike for k, v in enumerate(values)
-    )
+    names = tuple(Value(v.variable, f"{SEALED}{height}.{k}") for values in alike for k, v in enumerate(values))
     few = prod(factorial(len(values)) for values in alike) <= 720
     orders: Iterable[Iterable[Values]] = product(*map(permutations, alike)) if few else [alike]
     body = min(relabel(inside, dict(zip(chain(*order), names, strict=True))) for order in orders)

@@ -1,0 +1,93 @@
+"""Integrals, series and `oo`, taken out of a claim before the kernel sees it."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from itertools import islice
+
+from gmproofs.algebra import formulas as f
+from gmproofs.algebra.atoms import POSITIVE
+from gmproofs.algebra.claims import And, Claim, Not, Or, Proportional, Relation, sides
+from gmproofs.algebra.formulas import Formula
+from gmproofs.algebra.models import Setting
+from gmproofs.errors import OutOfReach
+from gmproofs.kernel.domains import requirements, sign_where_defined
+from gmproofs.kernel.refutation import Refutation, is_example, refute
+from gmproofs.search.sampling import Sampler
+
+NOTE = "integrals and series are sympy's, confirmed by quadrature"
+_OO = f.Constant("oo")
+_SAMPLES, _MOST_INTEGRATIONS = 60, 8
+
+
+def _mapped(claim: Claim, change: Callable[[Relation], Relation]) -> Claim:
+    match claim:
+        case Relation():
+            return change(claim)
+        case Proportional():
+            return change(claim.definition)
+        case Not(inner):
+            return Not(_mapped(inner, change))
+        case And(parts) | Or(parts):
+            return type(claim)(tuple(_mapped(part, change) for part in parts))
+    return claim
+
+
+def _closing(close: Callable[[Formula], Formula], relation: Relation) -> Relation:
+    left, right = close(f.Add((relation.left, relation.right))).parts
+    return Relation(left, relation.operator, right)
+
+
+def closed_claim(setting: Setting, claim: Claim) -> Claim:
+    """The claim itself, if it has no integral."""
+    if not any(isinstance(part, f.Integral) for part in f.subformulas(*sides(claim))):
+        return claim
+    from gmproofs.symbolic.calculus import closed_form
+
+    return _mapped(claim, partial(_closing, partial(closed_form, setting)))
+
+
+def finite(setting: Setting, claim: Claim) -> Claim:
+    """An infinite side compares as 1 does, and a finite one beside it as 0 wherever it is defined."""
+
+    def is_finite(*formulas: Formula) -> bool:
+        return not any(isinstance(part, f.Constant) and part == _OO for part in f.subformulas(*formulas))
+
+    def is_infinite(formula: Formula) -> bool:
+        match formula:
+            case f.Call("log" | "exp" | "sqrt", inner) | f.Sum(_, inner):
+                return is_infinite(inner)
+            case f.Add(parts) | f.Mul(parts):
+                others = [part for part in parts if not is_infinite(part)]
+                positive = all(sign_where_defined(setting, part) == POSITIVE for part in others)
+                is_total = not requirements(setting, *others)
+                return (
+                    len(others) < len(parts)
+                    and is_finite(*others)
+                    and is_total
+                    and (positive or isinstance(formula, f.Add))
+                )
+        return formula == _OO
+
+    def change(relation: Relation) -> Relation:
+        both = relation.left, relation.right
+        if is_finite(*both) or not all(is_infinite(side) or is_finite(side) for side in both):
+            return relation
+        left, right = (f.ONE if is_infinite(side) else f.Mul((f.ZERO, f.Add((side,)))) for side in both)
+        return Relation(left, relation.operator, right)
+
+    return claim if is_finite(*sides(claim)) else _mapped(claim, change)
+
+
+def refutation_at_some_reals(setting: Setting, claim: Claim) -> Refutation | None:
+    """For integrals that have no one closed form, since their convergence depends on the reals."""
+    from gmproofs.symbolic.calculus import closed_form_at
+
+    worlds = islice(Sampler(setting, claim).worlds(), _SAMPLES if setting.reals else 0)
+    allowed = {tuple(world.reals.values()): world for world in worlds if is_example(setting, And(()), world)}
+    for world in islice(allowed.values(), _MOST_INTEGRATIONS):
+        with suppress(OutOfReach):
+            closed = _mapped(claim, partial(_closing, partial(closed_form_at, setting, reals=world.reals)))
+            if found := refute(setting, closed, world) or refute(setting, finite(setting, closed), world):
+                return found
+    return None

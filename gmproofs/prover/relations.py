@@ -1,0 +1,132 @@
+"""The methods for an equation or an inequality."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+
+from gmproofs.algebra import formulas as f
+from gmproofs.algebra.claims import Claim, Relation, variables_in
+from gmproofs.algebra.models import Tabulated
+from gmproofs.kernel.certificates import Instance, Part, by_certificate
+from gmproofs.kernel.domains import requirements
+from gmproofs.kernel.equations import by_rewriting, equations_of, rewritten
+from gmproofs.kernel.identities import (
+    by_evaluation,
+    by_expansion,
+    by_normal_form,
+    by_states,
+    entropy_form,
+    state_cases,
+)
+from gmproofs.kernel.logic import by_both_bounds
+from gmproofs.kernel.proofs import Proof
+from gmproofs.prover.attempts import Attempt, all_proofs, first_proof
+from gmproofs.search.cofactors import find_certificate
+from gmproofs.search.consequences import Consequences
+from gmproofs.search.implications import Implications
+from gmproofs.search.rewriting import assumed_rules, shortening_rules, unfolding_rules
+
+_REWRITING_ROUNDS = 5
+_MOST_INDEPENDENCES = 12
+_LARGE_MODEL = 12
+
+
+@dataclass
+class Relations:
+    given: Consequences
+    thorough: bool
+    notes: list[str]
+    prove: Callable[[Claim], Proof | None]
+    implications: Callable[[], Implications]
+
+    def direct_attempts(self, claim: Relation) -> Iterator[Attempt]:
+        setting = self.given.setting
+        yield from self._from_the_model(claim)
+        if setting.assumptions or claim.operator != "=":
+            yield partial(self._by_entropies, claim)
+        if setting.assumptions:
+            forwards, backwards = assumed_rules(self.given.relations)
+            shortening = partial(shortening_rules, self.prove if self.given.has_structure else lambda _: None)
+            yield partial(self._by_rewriting, claim, lambda current: forwards + shortening(current))
+            if forwards or backwards:
+                yield partial(self._by_rewriting, claim, lambda current: backwards + shortening(current))
+                for rules in forwards, backwards:
+                    yield partial(self._by_rewriting, claim, partial(unfolding_rules, setting, rules))
+
+    def searching_attempts(self, claim: Relation) -> Iterator[Attempt]:
+        setting, is_equation = self.given.setting, claim.operator == "="
+        if not self.thorough:
+            return
+        if setting.assumptions or not is_equation:
+            yield partial(self._by_certificate, claim)
+            if self._has_fixed_states(claim):
+                yield partial(self._by_states, claim, partial(self._by_certificate, unroll=True))
+        if is_equation:
+            if setting.states.keys() >= set(variables_in(claim)):
+                yield partial(by_expansion, setting, claim)
+            if any(getattr(premise, "operator", "=") != "=" for premise in setting.assumptions):
+                yield partial(self._by_both_bounds, claim)
+
+    def _from_the_model(self, claim: Relation) -> Iterator[Attempt]:
+        setting = self.given.setting
+        if len(setting.model.variables) > _LARGE_MODEL and not any(map(self._needs_model, f.subformulas(claim.gap))):
+            yield partial(by_normal_form, setting, claim, any_p=True)
+        if not isinstance(setting.model, Tabulated):
+            yield partial(by_normal_form, setting, claim)
+        # Writing out states is the slow way, so a quick search for a counterexample comes first.
+        if (self.thorough or isinstance(setting.model, Tabulated)) and self._has_fixed_states(claim):
+            yield partial(self._by_states, claim, partial(by_normal_form, setting, unroll=True))
+        yield partial(by_evaluation, setting, claim)
+
+    @staticmethod
+    def _needs_model(part: f.Formula) -> bool:
+        """A few small probabilities are quicker to compare without writing out their many ancestors."""
+        return isinstance(part, f.Probability) and bool(part.do or len(part.event + part.given) > _LARGE_MODEL)
+
+    def _has_fixed_states(self, claim: Relation) -> bool:
+        return bool(self.given.setting.states) and bool(variables_in(claim, *self.given.setting.assumptions))
+
+    def _by_states(self, claim: Relation, prove: Callable[[Relation], Proof | None]) -> Proof | None:
+        cases = all_proofs(prove, state_cases(self.given.setting, claim))
+        return by_states(self.given.setting, claim, cases) if cases else None
+
+    def _by_both_bounds(self, claim: Relation) -> Proof | None:
+        wanted = Relation(claim.left, "<=", claim.right), Relation(claim.left, ">=", claim.right)
+        bounds = all_proofs(self.prove, wanted)
+        return by_both_bounds(self.given.setting, claim, bounds) if bounds else None
+
+    def _by_entropies(self, claim: Relation) -> Proof | None:
+        setting = self.given.setting
+        if "=" not in claim.operator or not (coefficients := entropy_form(setting, claim.gap)):
+            return None
+        if not requirements(setting, claim.gap):
+            return self.implications().prove_entropy_relation(claim)
+        # The claim is undefined at some zeros, where the entropies that it equals elsewhere are not.
+        entropies = f.sum_of(f.Mul((f.Number(c), f.Entropy(tuple(sorted(s))))) for s, c in coefficients.items())
+        relation = Relation(entropies, "=" if claim.operator == "=" else ">=", f.ZERO)
+        proof = self.implications().prove_entropy_relation(relation)
+        return proof and by_certificate(setting, claim, [Part(f.ONE, Instance(proof))])
+
+    def _by_rewriting(self, claim: Relation, rules_for: Callable[[Relation], list[Proof]]) -> Proof | None:
+        steps = []
+        for _ in range(_REWRITING_ROUNDS):
+            rules = rules_for(claim)
+            if not rules or (simpler := rewritten(self.given.setting, claim, rules)) == claim:
+                break
+            steps.append((claim, rules))
+            claim = simpler
+            attempts = [*self._from_the_model(claim)]
+            if self.thorough:
+                attempts.append(partial(self._by_certificate, claim))
+            if proof := first_proof(attempts, self.notes):
+                for earlier, used in reversed(steps):
+                    proof = by_rewriting(earlier, used, proof)
+                return proof
+        return None
+
+    def _by_certificate(self, claim: Relation, unroll: bool = False) -> Proof | None:
+        independences = self.given.independences[:_MOST_INDEPENDENCES]
+        premises = self.given.relations + [equations_of(proof)[0] for proof in independences]
+        if any(isinstance(part, f.Call) and part.name == "log" for part in f.unfolded(claim.gap)):
+            premises += [equations_of(proof)[3] for proof in independences]
+        return find_certificate(self.given.setting, claim, premises, unroll)

@@ -1,0 +1,298 @@
+"""A proof in words and formulas, written from the steps that the kernel made."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
+
+from gmproofs.algebra import formulas as f
+from gmproofs.algebra.atoms import POSITIVE, Atom, Event, Monomial, Polynomial
+from gmproofs.algebra.claims import Chain, Claim, Factorizes, Independent, Relation, sides
+from gmproofs.algebra.formulas import Formula, Probability, generic_values
+from gmproofs.algebra.models import Directed, Factored, Setting, Tabulated
+from gmproofs.algebra.printing import text
+from gmproofs.algebra.readback import outward_names, read_back
+from gmproofs.errors import OutOfReach
+from gmproofs.kernel.certificates import Gibbs, Instance, Part
+from gmproofs.kernel.domains import Requirement, covers, flattened, requirements, sign_where_defined
+from gmproofs.kernel.identities import Rewriting
+from gmproofs.kernel.proofs import Proof
+
+
+class Note(NamedTuple):
+    text: str
+    math: Formula | Claim | None = None
+
+
+_MOST_NOTES, _MOST_FACTORS, _MOST_CONDITION_LETTERS = 120, 40, 90
+_METHODS = {
+    "separation": "factor algebra",
+    "normal form": "normal form",
+    "potentials": "normal form",
+    "states": "normal form at each state",
+    "expansion": "expansion",
+    "evaluation": "exact evaluation",
+    "chain rule": "chain rule",
+    "rewriting": "rewriting",
+    "certificate": "certificate",
+    "assumption": "assumption",
+    "weakening": "semigraphoid rules",
+    "contraction": "semigraphoid rules",
+    "trivial": "semigraphoid rules",
+    "calculus": "sympy integration, confirmed by quadrature",
+    "Shannon": "Shannon's inequalities",
+}
+_GLUE = {"cases", "family", "product", "restatement", "both bounds", "contradiction", "undefined", "zero product"}
+_CONCLUSIONS = {
+    "assumption": "By assumption:",
+    "evaluation": "Nothing here is generic, and exact evaluation gives",
+    "expansion": "With every table written out in generic parameters, both sides are one rational function:",
+    "states": "That covers every state, so",
+    "undefined": "A divisor is 0, so nothing is claimed by",
+    "restatement": "Written as an equation:",
+    "rewriting": "Putting equals for equals, that gives",
+    "family": "That holds throughout the graph's family, in which p lies, so",
+    "product": "That equation writes p as a product, so",
+    "both bounds": "Both bounds hold, so",
+    "contradiction": "These two cannot both hold, which is",
+    "zero product": "If each failed somewhere, that product would not be 0. So",
+    "calculus": "That is the claim with sympy's closed forms, confirmed by quadrature, for the integrals in",
+}
+
+
+def method(proof: Proof) -> str:
+    names = []
+    for step in proof.walk():
+        if step.rule == "lemma":
+            names.append(f"cited lemma {getattr(step.evidence, 'name', '')}".strip())
+        elif step.rule not in _GLUE:
+            names.append(_METHODS.get(step.rule, step.rule))
+    distinct = list(dict.fromkeys(names))
+    return ", ".join([name for name in distinct if name != "assumption"] or distinct) or "evaluation"
+
+
+def scope(setting: Setting, claim: Claim | Chain, general: bool = False) -> str:
+    """With `general`, it names nothing that is particular to one instance of a sweep."""
+    claims = [step.claim for step in claim.steps] if isinstance(claim, Chain) else [claim]
+    words = [_state_spaces(setting, general)]
+    if setting.positive:
+        words.append("p positive")
+    try:
+        risks = _risks(setting, sides(*claims))
+    except OutOfReach:
+        return ", ".join([*words, "wherever defined"])
+    if risks:
+        conditions = "" if general else _conditions(setting, risks)
+        words.append(f"wherever {conditions if 0 < len(conditions) <= _MOST_CONDITION_LETTERS else 'defined'}")
+    return ", ".join(words)
+
+
+def _state_spaces(setting: Setting, general: bool) -> str:
+    variables, states = setting.model.variables, setting.states
+    if isinstance(setting.model, Tabulated):
+        return "the given table"
+    if not states:
+        return "all finite state spaces"
+    if states.keys() >= set(variables) and len(counts := set(states.values())) == 1:
+        return "the stated numbers of states" if general else f"{counts.pop()} states for each variable"
+    if general or len(states) > 6:
+        return "the stated numbers of states, and any for the other variables"
+    fixed = ", ".join(f"{count} states for {variable}" for variable, count in states.items())
+    return fixed if states.keys() >= set(variables) else f"{fixed}, any number for the other variables"
+
+
+def _risks(setting: Setting, formulas: Sequence[Formula]) -> list[Requirement]:
+    """Factor by factor, and without the p in p log(p / q), which may be 0."""
+    parts = list(f.unfolded(*formulas))
+    if any(isinstance(part, f.Integral) for part in parts):
+        raise OutOfReach("an integral is defined where it converges")
+    weights = [
+        weight
+        for part in parts
+        if isinstance(part, f.Mul) and any(isinstance(x, f.Call) and x.name == "log" for x in part.factors)
+        for weight, _ in flattened(part)
+    ]
+    found = []
+    for risk in requirements(setting, *formulas):
+        factors = [factor for factor, _ in flattened(risk.formula)]
+        if not all(sign_where_defined(setting, factor) for factor in factors):
+            factors = [risk.formula]
+        for factor in factors:
+            is_weight = risk.excusable and any(covers(weight, factor) for weight in weights[:50])
+            if sign_where_defined(setting, factor) != POSITIVE and not is_weight:
+                found.append(risk._replace(formula=factor))
+    return found
+
+
+def _conditions(setting: Setting, risks: Sequence[Requirement]) -> str:
+    if len(risks) > _MOST_FACTORS:
+        return ""
+    kept: list[Requirement] = []
+    for risk in risks:
+        if not any(covers(other.formula, risk.formula) for other in kept):
+            kept = [*(other for other in kept if not covers(risk.formula, other.formula)), risk]
+    conditions = []
+    for formula, kind, _, _ in kept:
+        is_divisor = kind == "divisor" and not sign_where_defined(setting, formula)
+        conditions.append(f"{text(formula, setting)} {'>=' if kind == 'root' else '!=' if is_divisor else '>'} 0")
+    return " and ".join(conditions)
+
+
+def explain(proof: Proof) -> list[Note]:
+    from gmproofs.report.entropy_steps import describe
+
+    notes: list[Note] = []
+    for step in proof.walk():
+        notes += own if (own := describe(step)) is not None else _describe(step)
+        if len(notes) > _MOST_NOTES and step is not proof:
+            return [*notes[:_MOST_NOTES], Note("... and so on, up to", proof.claim)]
+    return notes
+
+
+def _describe(step: Proof) -> Iterator[Note]:
+    setting, claim = step.setting, step.claim
+    evidence: Any = step.evidence
+    match step.rule, claim:
+        case "separation", Independent():
+            yield from _separation(setting, claim, *evidence)
+        case "potentials", Factorizes():
+            yield from _events(setting, evidence.events)
+            yield from _potentials(setting, claim, evidence.left)
+        case "normal form", Relation():
+            yield from _normal_form(setting, claim, evidence)
+        case "chain rule", Factorizes(graph):
+            tables = (Probability(generic_values([n]), generic_values(graph.parents[n])) for n in graph.order)
+            product = Relation(Probability(generic_values(graph.order)), "=", f.product_of(tables))
+            yield Note("Each independence cuts one condition of the chain rule down to the parents:", product)
+        case "certificate", Relation():
+            yield from _certificate(setting, claim, *evidence)
+        case "cases", _ if step.premises:
+            yield Note("That covers every case of" if len(step.premises) > 1 else "So", claim)
+        case "cases", _:
+            yield Note("By evaluation:", claim)
+        case _:
+            yield Note(_CONCLUSIONS.get(step.rule, f"By {step.rule}:"), claim)
+
+
+def _listed(names: Iterable[str]) -> str:
+    listed = list(names)
+    return ", ".join(listed[:8]) + (f" and {len(listed) - 8} more" if len(listed) > 8 else "")
+
+
+def _leaves(setting: Setting, kept: Iterable[str]) -> Iterator[Note]:
+    if isinstance(setting.model, Directed):
+        needed = set(kept)
+        if leaves := [node for node in reversed(setting.model.graph.order) if node not in needed]:
+            yield Note(f"Sum out {_listed(leaves)}, leaves first: each one's own table sums to 1.")
+
+
+def _separation(
+    setting: Setting, claim: Independent, scopes: Sequence[tuple[str, ...]], group: list[int]
+) -> Iterator[Note]:
+    left, right, given = claim
+    if left <= given or right <= given:
+        yield Note("One side is empty, or known from the condition:", claim)
+        return
+    model = setting.model
+    factors: list[Formula] = [Probability(generic_values(s[:1]), generic_values(s[1:])) for s in scopes]
+    if isinstance(model, Factored):
+        factors = [f.Apply(factor, generic_values(factor.variables)) for factor in model.factors]
+    elif not isinstance(model, Directed):
+        factors = [Probability(generic_values(model.variables))]
+    mentioned = left | right | given
+    yield from _leaves(setting, [*mentioned, *(scope[0] for scope in scopes)])
+    with_left = {place - 2 for place in group}  # the claim's two sides come first in the kernel's list
+    halves = []
+    for wanted in True, False:
+        chosen = sorted((x for place, x in enumerate(factors) if (place in with_left) == wanted), key=f.variables_of)
+        summed = generic_values(v for v in f.variables_of(*chosen) if v not in mentioned)
+        halves.append(f.Sum(summed, f.product_of(chosen)) if summed else f.product_of(chosen))
+    joint = Probability(generic_values(sorted(mentioned)))
+    shared = f"only {_listed(sorted(given))}" if given else "no variable"
+    yield Note(f"The factors fall into two groups that share {shared}, so their sum splits.")
+    if len(factors) <= _MOST_FACTORS:
+        yield Note(f"With {_listed(sorted(left - given))}: f =", halves[0])
+        yield Note(f"With {_listed(sorted(right - given))}: g =", halves[1])
+    yield Note("Then f g / Z is" if isinstance(model, Factored) else "Then f g is", joint)
+    yield Note(
+        "Summing f, g or both gives the other marginals, and the same four factors are on each side of",
+        claim.definition,
+    )
+    yield Note("That is", claim)
+
+
+def _formula(setting: Setting, monomial: Monomial) -> Formula:
+    return read_back(setting, {monomial: 1})
+
+
+def _events(setting: Setting, events: Sequence[Event]) -> Iterator[Note]:
+    cancelled: dict[Formula, None] = {}
+    said = set()
+    for kind, subject, over, factors in events[: 4 * _MOST_NOTES]:
+        names = outward_names([*subject.values, *over, *(value for atom, _ in factors for value in atom.values)])
+        shown = read_back(setting, {((subject, 1),): 1}, names)
+        summed = tuple(names[value] for value in over)
+        if kind == "cancel":
+            cancelled[shown] = None
+        elif (kind, shown, summed) not in said and len(factors) <= _MOST_FACTORS:
+            said.add((kind, shown, summed))
+            yield from _event(setting, kind, shown, summed, read_back(setting, {factors: 1}, names))
+    if cancelled:
+        yield Note("Cancel, above and below the line:", f.product_of(list(cancelled)[:_MOST_FACTORS]))
+
+
+def _event(setting: Setting, kind: str, subject: Formula, over: f.Values, product: Formula) -> Iterator[Note]:
+    if kind == "delta":
+        yield Note(f"The sum over {text(over[0], setting)} keeps the one term picked by", subject)
+    elif isinstance(subject, Probability) and kind == "leaf":
+        rest = tuple(value for value in subject.event if value not in over)
+        result = Probability(rest, subject.given, (), subject.distribution) if rest else f.ONE
+        yield Note("No other factor has this value:", Relation(f.Sum(over, subject), "=", result))
+    elif isinstance(subject, Probability):
+        written = f.Sum(over, product) if over else product
+        marginal: Formula = Probability(subject.event, (), subject.given)
+        if isinstance(setting.model, Factored):
+            marginal = f.Mul((f.Real("Z"), marginal)) if subject.event else f.Real("Z")
+        if written != marginal:
+            leaves = "".join(f" {note.text}" for note in _leaves(setting, f.variables_of(written, subject)))
+            yield Note(f"Write out the factors.{leaves}", Relation(marginal, "=", written))
+
+
+def _normal_form(setting: Setting, claim: Relation, rewriting: Rewriting) -> Iterator[Note]:
+    if any(isinstance(part, Probability) and part.given for part in f.unfolded(claim.left, claim.right)):
+        yield Note("Write each conditional as a ratio of marginals.")
+    yield from _events(setting, rewriting.events)
+    left, right = read_back(setting, rewriting.left), read_back(setting, rewriting.right)
+    if sum(map(len, rewriting.left)) > 4 * _MOST_FACTORS:
+        yield Note("Both sides have the same normal form, too long to show.")
+    elif rewriting.left == rewriting.right:
+        yield Note("Both sides are now", left)
+    else:
+        reason = "these agree" if claim.operator == "=" else "their difference has a plain sign"
+        yield Note(f"Over a common denominator, {reason}:", Relation(left, claim.operator, right))
+    yield Note("So", claim)
+
+
+def _potentials(setting: Setting, claim: Factorizes, marginal: Polynomial) -> Iterator[Note]:
+    (monomial,) = marginal
+    by_clique: dict[tuple[str, ...], list[tuple[Atom, Any]]] = {}
+    for atom, exponent in monomial:
+        scope = {value.variable for value in atom.values}
+        clique = next((c for c in claim.graph.maximal_cliques if scope and scope <= set(c)), ())
+        by_clique.setdefault(clique, []).append((atom, exponent))
+    for clique, factors in sorted(by_clique.items(), key=lambda item: not item[0]):
+        what = f"The potential on {_listed(clique)} is" if clique else "The constant is"
+        yield Note(what, _formula(setting, tuple(factors)))
+    yield Note("Their product is the marginal, so", claim)
+
+
+def _certificate(setting: Setting, claim: Relation, parts: Sequence[Part], rest: Polynomial) -> Iterator[Note]:
+    yield Note("By the normal form, the parts below add up to", claim.gap)
+    for part in parts:
+        reason = "Not negative, as a square, a probability, an information, or a sum or product of such:"
+        if isinstance(part.source, Gibbs):
+            reason = "Not negative, by Gibbs' inequality (log t <= t - 1):"
+        elif isinstance(part.source, Instance):
+            reason = "0, by an equation above:" if part.source.relation.operator == "=" else "Not negative, from above:"
+        yield Note(reason, part.formula)
+    if rest and claim.operator != "=":
+        yield Note("Plainly not negative:", read_back(setting, rest))
+    yield Note("So", claim)

@@ -1,0 +1,91 @@
+"""What a list of assumptions gives at once: equations, graph families and independences, each proved."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import combinations
+
+from gmproofs.algebra import formulas as f
+from gmproofs.algebra.claims import Claim, Factorizes, Independent, Relation, ordered_markov, sides, variables_in
+from gmproofs.algebra.graph import Graph
+from gmproofs.algebra.models import Setting
+from gmproofs.kernel.factorization import by_family, by_separation, family_setting, from_product
+from gmproofs.kernel.proofs import Proof, assumed
+from gmproofs.kernel.sums import components
+from gmproofs.search.implications import Implications
+
+_MOST_NODES_FOR_ALL_SEPARATORS = 10
+
+
+class Consequences:
+    """The setting's assumptions are basic claims here: `not`, `and` and `or` are already split away."""
+
+    def __init__(self, setting: Setting) -> None:
+        self.setting = setting
+        self._assumed = [assumed(setting, claim) for claim in setting.assumptions]
+        self.relations = self._of_kind(Relation)
+
+    def _of_kind(self, kind: type[Claim]) -> list[Proof]:
+        return [proof for proof in self._assumed if isinstance(proof.claim, kind)]
+
+    @cached_property
+    def memberships(self) -> list[tuple[Graph, Proof]]:
+        proofs = self._of_kind(Factorizes) + [found for proof in self.relations if (found := from_product(proof))]
+        return [(proof.claim.graph, proof) for proof in proofs if isinstance(proof.claim, Factorizes)]
+
+    @cached_property
+    def independences(self) -> list[Proof]:
+        proofs = self._of_kind(Independent)
+        for premise in self.relations:
+            if (claim := _vanishing_information(premise.claim)) and (
+                proof := Implications(self.setting, [premise]).prove(claim, thorough=True)
+            ):
+                proofs.append(proof)
+        for graph, membership in self.memberships:
+            family = family_setting(self.setting, graph)
+            for claim in ordered_markov(graph) if graph.directed else _separations(graph):
+                if claim.right and (inner := by_separation(family, claim)):
+                    proofs.append(by_family(membership, inner))
+        return proofs
+
+    @cached_property
+    def has_structure(self) -> bool:
+        """Some assumption may imply an independence."""
+        return bool(self.independences) or any(
+            isinstance(part, f.Call) and part.name == "log" for part in f.unfolded(*sides(*self.setting.assumptions))
+        )
+
+    def beyond(self, graph: Graph, everything: bool) -> list[Proof]:
+        """The assumptions about the graph's nodes that may add to its family. Independences only help algebra."""
+        family = family_setting(self.setting, graph)
+        used = [membership.premises[:1] for other, membership in self.memberships if other is graph]
+        return [
+            proof
+            for proof in self.relations + (self.independences if everything and self.setting.states else [])
+            if (proof,) not in used
+            and set(variables_in(proof.claim)) <= set(graph.nodes)
+            and not any(getattr(part, "do", ()) for part in f.subformulas(*sides(proof.claim)))
+            and not (isinstance(proof.claim, Independent) and by_separation(family, proof.claim))
+        ]
+
+
+def _vanishing_information(claim: Claim) -> Independent | None:
+    match claim:
+        case Relation(f.Information(left, right, given, "p"), "=" | "<=", f.ZERO):
+            return Independent(frozenset(left), frozenset(right), frozenset(given))
+        case Relation(f.Entropy(variables, given, "p"), "=" | "<=", f.ZERO):
+            return Independent(frozenset(variables), frozenset(variables), frozenset(given))
+    return None
+
+
+def _separations(graph: Graph) -> Iterator[Independent]:
+    """Each component against the rest, for every minimal separator or, in a large graph, each neighbourhood."""
+    nodes = graph.nodes
+    separators = list(graph.neighbours.values())
+    if len(nodes) <= _MOST_NODES_FOR_ALL_SEPARATORS:
+        separators = [given for size in range(len(nodes) - 1) for given in combinations(nodes, size)]
+    scopes = [*((node,) for node in nodes), *graph.edges]
+    for given in map(frozenset, separators):
+        for group in components(scopes, given):
+            inside = frozenset(nodes[place] for place in group if place < len(nodes)) - given
+            if inside and given <= {other for node in inside for other in graph.neighbours[node]}:
+                yield Independent(inside, frozenset(nodes) - inside - given, given)

@@ -1,0 +1,140 @@
+"""Candidate worlds for a claim, best first, each put to the kernel."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from itertools import chain, combinations, islice, permutations
+
+from gmproofs.algebra.claims import (
+    Claim,
+    Fact,
+    Factorizes,
+    Independent,
+    Not,
+    Relation,
+    local_markov,
+    ordered_markov,
+    sides,
+    variables_in,
+)
+from gmproofs.algebra.graph import Graph
+from gmproofs.algebra.models import Directed, Setting, Tabulated, Unconstrained
+from gmproofs.algebra.worlds import World
+from gmproofs.errors import OutOfReach
+from gmproofs.kernel.logic import Claims, branches
+from gmproofs.kernel.refutation import Refutation, is_example, refute
+from gmproofs.search.consequences import Consequences
+from gmproofs.search.implications import structure_worlds
+from gmproofs.search.pinned import pinned_world
+from gmproofs.search.sampling import Sampler
+from gmproofs.search.suspects import telling_independences
+from gmproofs.search.trails import trail_world
+from gmproofs.search.tuning import descending, meeting
+
+QUICK_SAMPLES, THOROUGH_SAMPLES = 8, 400
+_QUICK_SUSPECTS, _THOROUGH_SUSPECTS = 3, 40
+_DESCENTS, _DESCENT_STEPS = 12, 120
+_MOST_BRANCHES, _MOST_THOROUGH_BRANCHES = 10_000, 200
+
+
+def find_counterexample(setting: Setting, claim: Claim, thorough: bool) -> tuple[Refutation, bool] | None:
+    """A counterexample, and whether it was built small."""
+    for world, is_small in _candidates(setting, claim, Not(claim), thorough):
+        if found := refute(setting, claim, world):
+            return found, is_small
+    return None
+
+
+def has_example(setting: Setting, claim: Claim) -> bool:
+    """Some world meets the hypotheses, and the claim is defined in it."""
+    return is_example(setting, claim, World()) or any(
+        is_example(setting, claim, world)
+        for thorough in (False, True)
+        for world, _ in _candidates(setting, claim, Fact(True), thorough)
+    )
+
+
+def _candidates(setting: Setting, claim: Claim, wanted: Claim, thorough: bool) -> Iterator[tuple[World, bool]]:
+    """Worlds in which `wanted` may hold, each with whether it was built small. Every branch gets its turn."""
+    if not thorough and setting.assumptions and (pinned := pinned_world(setting)):
+        yield pinned, True
+    streams = [
+        _branch_worlds(setting, claim, holding, failing, thorough)
+        for holding, failing in islice(
+            branches(*setting.assumptions, wanted), _MOST_THOROUGH_BRANCHES if thorough else _MOST_BRANCHES
+        )
+    ]
+    while streams:
+        for stream in list(streams):
+            if candidate := next(stream, None):
+                yield candidate
+            else:
+                streams.remove(stream)
+
+
+def _branch_worlds(
+    setting: Setting, claim: Claim, holding: Claims, failing: Claims, thorough: bool
+) -> Iterator[tuple[World, bool]]:
+    if not failing and not holding:
+        yield World(), True
+    if not thorough and len(failing) == 1 and not holding:
+        for broken in _independences_of(failing[0]):
+            if world := trail_world(setting, broken):
+                yield world, True
+    independences = [proof.claim for proof in Consequences(replace(setting, assumptions=holding)).independences]
+    structural = [literal for literal in independences if isinstance(literal, Independent)]
+    sampler = Sampler(setting, claim, structural)
+    is_structural = all(isinstance(literal, Independent | Factorizes) for literal in holding + failing)
+    if (holding or len(failing) > 1) and is_structural and not isinstance(setting.model, Tabulated):
+        yield from ((world, True) for world in _structures(setting, structural, failing, thorough))
+    equations = [literal for literal in holding if isinstance(literal, Relation) and literal.operator == "="]
+    span = (QUICK_SAMPLES, THOROUGH_SAMPLES // (1 + 2 * bool(equations))) if thorough else (0, QUICK_SAMPLES)
+    worlds: Iterator[World] = islice(sampler.worlds(), *span)
+    if structural and not is_structural:
+        shaped = enumerate(_structures(setting, structural, failing, thorough))
+        furnished = (
+            sampler.furnished(world, turn + again) for turn, world in shaped for again in range(1 + 2 * thorough)
+        )
+        worlds = chain(furnished, worlds) if thorough else chain(worlds, furnished)
+    for world in worlds:
+        if fitted := meeting(setting, world, equations, sampler.random):
+            yield fitted, False
+    if thorough and equations and isinstance(setting.model, Unconstrained):
+        yield from ((world, False) for world in _by_conditionals(setting, claim, structural, equations))
+    for literal in failing if thorough else ():
+        if isinstance(literal, Relation) and literal.operator != "=":
+            for world in islice(sampler.worlds(), _DESCENTS):
+                yield descending(setting, world, literal, sampler.random, _DESCENT_STEPS), False
+
+
+def _by_conditionals(
+    setting: Setting, claim: Claim, holding: Sequence[Independent], equations: Sequence[Relation]
+) -> Iterator[World]:
+    """Equations that are tangled in a joint table often come apart in conditional ones."""
+    variables = variables_in(claim, *setting.assumptions)
+    for order in islice(permutations(variables), 6 if 1 < len(variables) <= 5 else 0):
+        directed = replace(setting, model=Directed(Graph(order, tuple(combinations(order, 2)), directed=True)))
+        sampler = Sampler(directed, claim, holding)
+        for world in islice(sampler.worlds(), 20):
+            if fitted := meeting(directed, world, equations, sampler.random):
+                yield replace(
+                    fitted, conditionals={}, weights={**fitted.weights, "p": (*fitted.conditionals.values(),)}
+                )
+
+
+def _independences_of(claim: Claim) -> Iterator[Independent]:
+    """Independences that the claim implies, so that breaking one breaks it."""
+    if isinstance(claim, Independent):
+        yield claim
+    elif isinstance(claim, Factorizes):
+        yield from ordered_markov(claim.graph) if claim.graph.directed else local_markov(claim.graph)
+
+
+def _structures(setting: Setting, holding: Sequence[Independent], failing: Claims, thorough: bool) -> Iterator[World]:
+    """A failing relation is no guide to structure, so each dependence that it may turn on stands in for it."""
+    structural = [literal for literal in failing if isinstance(literal, Independent | Factorizes)]
+    with suppress(OutOfReach):
+        if len(structural) == len(failing):
+            yield from structure_worlds(setting, holding, structural, thorough)
+        for broken in telling_independences(sides(*failing))[: _THOROUGH_SUSPECTS if thorough else _QUICK_SUSPECTS]:
+            yield from islice(structure_worlds(setting, holding, [*structural, broken], False), 3)

@@ -1,0 +1,173 @@
+"""Quantities that are never negative, chosen to resemble the terms of an inequality."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from fractions import Fraction
+from itertools import combinations, islice, product
+from typing import TypeVar
+
+from gmproofs.algebra import formulas as f
+from gmproofs.algebra.atoms import Polynomial, relabel
+from gmproofs.algebra.claims import Relation
+from gmproofs.algebra.formulas import Formula, Probability, Value, generic_values
+from gmproofs.algebra.readback import read_back
+from gmproofs.algebra.substitution import fresh_values, substitute
+from gmproofs.errors import OutOfReach
+from gmproofs.kernel.certificates import Gibbs, Part
+from gmproofs.kernel.normal_form import NormalForm
+from gmproofs.kernel.polynomials import Factors, add, scale
+from gmproofs.search.terms import Term, opened_term
+
+Item = TypeVar("Item")
+_MOST_VARIABLES = 5
+_MOST_CELLS = 256
+
+
+def _subsets(items: Sequence[Item], most: int = 99) -> Iterator[tuple[Item, ...]]:
+    return (subset for size in range(min(len(items), most) + 1) for subset in combinations(items, size))
+
+
+def whole_claim_parts(forms: NormalForm, claim: Relation, target: Polynomial) -> Iterator[Part]:
+    parts = list(f.subformulas(claim.gap))
+    yield from map(Part, (f.ONE, claim.gap, claim.left, claim.right))
+    for part in parts:
+        if isinstance(part, f.Divergence):
+            yield Part(f.ONE, Gibbs(part.body, part.reference), part.values)
+        elif part.free <= claim.gap.free and not isinstance(part, f.Number):
+            yield Part(part)
+            if isinstance(part, f.Card):
+                yield Part(f.difference(part, f.ONE))
+    terms = [opened_term(forms, claim, monomial) for monomial in islice(target, 40)]
+    yield from _rearranged_gibbs(forms, terms, target)
+    yield from _tangents(forms, terms)
+    variables = f.variables_of(claim.gap)
+    names = list(dict.fromkeys(name for part in parts if (name := getattr(part, "distribution", None))))
+    scopes = {n: [v for v in variables if v in forms.setting.distributions.get(n, variables)] for n in names}
+    if len(variables) <= _MOST_VARIABLES and any(atom.kind == "log" for term in terms for atom in term.factors):
+        yield from _informations(scopes)
+    for name, scope in scopes.items() if forms.unroll else ():
+        states = [[Value(v, state) for state in range(forms.states[v])] for v in scope if v in forms.states]
+        yield from (Part(Probability(cell, distribution=name)) for cell in islice(product(*states), _MOST_CELLS))
+
+
+def _informations(scopes: dict[str, list[str]]) -> Iterator[Part]:
+    """Shannon's elemental inequalities, and each conditional divergence from another distribution or the uniform."""
+    for name, scope in scopes.items():
+        for given in _subsets(scope):
+            rest = [variable for variable in scope if variable not in given]
+            yield from (Part(f.Information((a,), (b,), given, name)) for a, b in combinations(rest, 2))
+            for variable in rest:
+                yield Part(f.Entropy((variable,), given, name))
+                event, conditions = generic_values([variable]), generic_values(given)
+                references: list[Formula] = [f.Div(f.ONE, f.Card(variable))]
+                others = (other for other in scopes if other != name and {variable, *given} <= {*scopes[other]})
+                references += (Probability(event, conditions, distribution=other) for other in others)
+                for reference in references:
+                    gibbs = Gibbs(Probability(event, conditions, distribution=name), reference)
+                    yield Part(Probability(conditions, distribution=name), gibbs, event + conditions)
+
+
+def _rearranged_gibbs(forms: NormalForm, terms: Sequence[Term], target: Polynomial) -> Iterator[Part]:
+    """Gather the terms that can be written under one weight w, as the sum of w log(w / b)."""
+    logs = [(t, atom) for t in terms for atom, exponent in t.factors.items() if atom.kind == "log" and exponent == 1]
+    others = [term for term in terms if all(atom.kind != "log" for atom in term.factors)]
+    for host, own_log in logs:
+        weight = {atom: exponent for atom, exponent in host.factors.items() if atom != own_log}
+        a = host.formula(forms, weight)
+        lifted = [x for term, log in logs if (x := _lifted(forms, host, weight, term, {log: 1}, target))]
+        payloads = ((term, {atom: k for atom, k in term.factors.items() if atom.kind != "table"}) for term in others)
+        plain = [x for term, payload in payloads if (x := _lifted(forms, host, weight, term, payload, target))]
+        for unit in sorted({abs(number) for x in lifted for number in x.values()}):
+            for exponent in [lifted, lifted + plain] if plain else [lifted]:
+                with suppress(OutOfReach):
+                    ratio = forms.exp(scale(add(exponent), -1 / Fraction(unit)))
+                    b = f.Mul((a, read_back(forms.setting, ratio, host.outward)))
+                    yield Part(f.ONE, Gibbs(a, b), host.over)
+                    yield Part(f.difference(a, b), None, host.over)
+                    yield Part(f.ONE, Gibbs(a, f.Div(f.Mul((b, f.Sum(host.over, a))), f.Sum(host.over, b))), host.over)
+
+
+def _lifted(
+    forms: NormalForm, host: Term, weight: Factors, term: Term, payload: Factors, target: Polynomial
+) -> Polynomial | None:
+    """The u, a multiple of the payload, for which the term is the host's sum of weight times u."""
+    guests = sorted({value for atom in payload for value in atom.values if value in term.bound})
+    seats = [[value for value in sorted(host.bound) if value.variable == guest.variable] for guest in guests]
+    for chosen in islice(product(*seats), 24):
+        if len(set(chosen)) == len(chosen):
+            moved = relabel(payload.items(), dict(zip(guests, chosen, strict=True)))
+            total = forms.total(forms.multiply([{tuple(weight.items()): 1}, {moved: 1}]), host.bound)
+            if total.keys() == {term.monomial}:
+                return {moved: Fraction(target[term.monomial]) / total[term.monomial]}
+    return None
+
+
+def _tangents(forms: NormalForm, terms: Sequence[Term]) -> Iterator[Part]:
+    """exp lies above its tangents: at 0, and at each other exponent in the claim, which gives Jensen's inequality."""
+
+    def exponentials(term: Term) -> Factors:
+        return {atom: exponent for atom, exponent in term.factors.items() if atom.kind == "exp"}
+
+    points = dict.fromkeys([f.ONE, *(term.formula(forms, exponentials(term)) for term in terms if not term.bound)])
+    for term in filter(exponentials, terms):
+        weight = term.formula(forms, {atom: k for atom, k in term.factors.items() if atom.kind != "exp"})
+        yield from (Part(weight, Gibbs(at, term.formula(forms, exponentials(term))), term.over) for at in points)
+
+
+def term_parts(forms: NormalForm, term: Term, target: Polynomial) -> Iterator[Part]:
+    yield Part(term.formula(forms, term.factors), over=term.over)
+    with suppress(OutOfReach):
+        yield from _other_terms_of_a_sum(forms, term)
+        if term.monomial in target:
+            yield from _squares(forms, term, target)
+            yield from _spreads(forms, term)
+
+
+def _other_terms_of_a_sum(forms: NormalForm, term: Term) -> Iterator[Part]:
+    """A factor is at most its own sum over some of its values: the other terms are not negative."""
+    raised = [atom for atom, exponent in term.factors.items() if exponent >= 1 and atom.kind != "log"]
+    choices = [([atom], values) for atom in raised for values in _subsets(atom.values[:6], 3) if values]
+    for values in _subsets([value for value in term.outward if value not in term.bound][:6], 3):
+        choices.append(([atom for atom in raised if set(values) & set(atom.values)], values))
+    for atoms, values in choices:
+        if atoms and not (forms.unroll and any(value.variable in forms.states for value in values)):
+            primed = fresh_values((term.outward[value] for value in values), term.inward)
+            differing = (f.difference(f.ONE, f.Delta(*pair)) for pair in primed.items())
+            moved = substitute(term.formula(forms, dict.fromkeys(atoms, 1)), primed)
+            rest = term.formula(forms, {atom: k - (atom in atoms) for atom, k in term.factors.items()})
+            yield Part(f.Mul((rest, *differing, moved)), over=(*term.over, *primed.values()))
+
+
+def _squares(forms: NormalForm, term: Term, target: Polynomial) -> Iterator[Part]:
+    """Read the term as the cross term w u v of w (u - c v)^2."""
+    is_weight = {a: bool(a.sign) and (a.kind == "table" or k < 0) for a, k in term.factors.items()}
+    loose = [atom for atom, k in term.factors.items() if k == int(k) for _ in range(int(k)) if not is_weight[atom]]
+    if not loose:
+        loose = [atom for atom, k in term.factors.items() if k == int(k) for _ in range(int(k))]
+    coefficient = Fraction(target[term.monomial])
+    sizes = {abs(Fraction(number)) for number in target.values()}
+    ratios = sorted({Fraction(1), *(abs(coefficient) / (2 * size) for size in sizes)})[:4]
+    for roles in islice(product((0, 1, 2), repeat=len(loose)), 243 if len(loose) <= 5 else 0):
+        u, v = (
+            {a: sum(b == a and r == role for b, r in zip(loose, roles, strict=True)) for a in loose} for role in (0, 1)
+        )
+        weight = {atom: k - u.get(atom, 0) - v.get(atom, 0) for atom, k in term.factors.items()}
+        if u != v and all(atom.sign or k % 2 == 0 for atom, k in weight.items()):
+            for ratio in ratios:
+                step = f.Mul((f.Number(ratio if coefficient > 0 else -ratio), term.formula(forms, dict(v))))
+                square = f.Power(f.Add((term.formula(forms, dict(u)), step)), f.Number(Fraction(2)))
+                yield Part(f.Mul((term.formula(forms, weight), square)), over=term.over)
+
+
+def _spreads(forms: NormalForm, term: Term) -> Iterator[Part]:
+    """A sum of squares about its own mean, and the means of a double sum with its two values exchanged."""
+    two, whole = f.Number(Fraction(2)), term.formula(forms, term.factors)
+    if term.bound and (root := {atom: k // 2 for atom, k in term.factors.items() if k >= 2}):
+        weight = term.formula(forms, {atom: k - 2 * root.get(atom, 0) for atom, k in term.factors.items()})
+        u = term.formula(forms, dict(root))
+        mean = f.Div(f.Sum(term.over, f.Mul((weight, u))), f.Sum(term.over, weight))
+        yield Part(f.Mul((weight, f.Power(f.difference(u, mean), two))), over=term.over)
+    for a, b in combinations(term.over, 2):
+        if a.variable == b.variable:
+            roots = f.Call("sqrt", whole), f.Call("sqrt", substitute(whole, {a: b, b: a}))
+            yield Part(f.Power(f.difference(*roots), two), over=term.over)

@@ -1,0 +1,73 @@
+"""Equations worth rewriting a claim by."""
+
+from collections.abc import Callable, Iterable, Sequence
+from itertools import combinations
+
+from gmproofs.algebra import formulas as f
+from gmproofs.algebra.claims import Independent, Relation
+from gmproofs.algebra.formulas import Formula, Probability, generic_values
+from gmproofs.algebra.models import Setting
+from gmproofs.kernel.equations import equations_of
+from gmproofs.kernel.identities import by_normal_form
+from gmproofs.kernel.proofs import Proof
+
+_MOST_VARIABLES = 16
+
+
+def assumed_rules(relations: Sequence[Proof]) -> tuple[list[Proof], list[Proof]]:
+    """The assumed equations read left to right, and right to left. A number is never rewritten."""
+    readings = [both for proof in relations if (both := equations_of(proof))]
+    forwards, backwards = ([x[way] for x in readings if not _is_number(_left(x[way]))] for way in (0, 1))
+    return forwards, backwards
+
+
+def _left(rule: Proof) -> Formula:
+    return rule.claim.left if isinstance(rule.claim, Relation) else f.ONE
+
+
+def _is_number(formula: Formula) -> bool:
+    return all(part.parts or isinstance(part, f.Number) for part in f.subformulas(formula))
+
+
+def _shapes(claim: Relation) -> Iterable[tuple[str, frozenset[str], frozenset[str]]]:
+    """The distribution, and the variables on each side of the bar, of the claim's plain probabilities."""
+    plain = (part for part in f.unfolded(claim.left, claim.right) if isinstance(part, Probability) and not part.do)
+    return dict.fromkeys((part.distribution, _variables(part.event), _variables(part.given)) for part in plain)
+
+
+def _variables(values: f.Values) -> frozenset[str]:
+    return frozenset(value.variable for value in values)
+
+
+def shortening_rules(prove: Callable[[Independent], Proof | None], claim: Relation) -> list[Proof]:
+    """Drop all the conditions that can be dropped; failing that, split an event in two."""
+    rules = []
+    for name, event, given in _shapes(claim):
+        if name != "p" or len(event | given) > _MOST_VARIABLES:
+            continue
+        dropped, proof = frozenset[str](), None
+        for variable in sorted(given):
+            if found := prove(Independent(event, dropped | {variable}, given - dropped - {variable})):
+                dropped, proof = dropped | {variable}, found
+        if proof:
+            rules.append(equations_of(proof)[1])
+            continue
+        halves = (frozenset(half) for size in (1, 2)[: len(event) // 2] for half in combinations(sorted(event), size))
+        if proof := next(filter(None, (prove(Independent(half, event - half, given)) for half in halves)), None):
+            rules.append(equations_of(proof)[2])
+    return rules
+
+
+def unfolding_rules(setting: Setting, rules: Sequence[Proof], claim: Relation) -> list[Proof]:
+    """The rules, and equations that write the claim's probabilities in terms of a joint that a rule rewrites."""
+    joints = [left for left in map(_left, rules) if isinstance(left, Probability) and not left.given + left.do]
+    unfoldings = []
+    for name, event, given in _shapes(claim):
+        a, c = generic_values(sorted(event)), generic_values(sorted(given))
+        for joint in joints:
+            if joint.distribution == name and {*a, *c} <= {*joint.event} and (c or len(a) < len(joint.event)):
+                image: Formula = f.Sum(tuple(value for value in joint.event if value not in a), joint)
+                if c:
+                    image = f.Div(Probability(a + c, (), (), name), Probability(c, (), (), name))
+                unfoldings.append(Relation(Probability(a, c, (), name), "=", image))
+    return [*rules, *filter(None, (by_normal_form(setting, equation) for equation in unfoldings))] if joints else []
