@@ -83,6 +83,7 @@ def setting_of(source, **options):
         # information
         ("E[f(a, d_1)]", "E_{p(a)}[f(a, d_1)]"),
         ("E[f(a, b) | b]", "E_{a ~ p(a | b)}[f(a, b)]"),
+        ("E[c | do(A = 1), b]", "E_{p(c | do(A = 1), b)}[c]"),
         ("E_q[f(a, b) c]", "E_{q(a, b)}[f(a, b) c]"),
         ("KL(q(a | b) || p(a))", "KL[a](q(a | b) || p(a))"),
         ("KL(g(b) || t)", "KL[b](f(a, b) || t)"),
@@ -165,6 +166,11 @@ def test_a_quantified_chain_keeps_its_steps():
 def test_recursion_has_base_cases_and_may_be_deep():
     source = "for T in 1500..1500, t in 1..1; real r; let b[T] = 1; let b[t] = r b[t + 1]; show b[t] = 0"
     assert sum(isinstance(part, f.Mul) for part in f.subformulas(claim_of(source).left)) == 1499
+
+
+def test_a_message_may_name_its_argument():
+    source = "ugm A -- B -- C; let m[i, j](x_j) = sum[i] psi(i, j) prod[k in nb(i) - {j}] m[k, i](x_i)"
+    assert text(claim_of(source + "; show m[B, C](c') = 1").left) == "sum[b] psi(b, c') sum[a] psi(a, b)"
 
 
 def test_a_subscript_may_index_a_macro():

@@ -37,6 +37,18 @@ def values_of(nodes: Iterable[Node], scope: Scope, only: Sequence[str] = ()) -> 
     return tuple(dict.fromkeys(found))
 
 
+def conditions_of(call: Node, distribution: str, scope: Scope) -> tuple[Values, Values]:
+    """What stands right of a call's bar: the values that are seen, and those that are set by `do`."""
+    conditions = call.parts[2].parts if call.text else ()
+    actions = [condition for condition in conditions if condition.head == "do"]
+    if actions and (distribution != "p" or not isinstance(scope.model.model, Directed)):
+        raise actions[0].error("do(...) has a meaning only for p under a `dag`; declare one")
+    done = values_of([argument for action in actions for argument in action.arguments], scope)
+    if len({value.variable for value in done}) < len(done) or any(action.text for action in actions):
+        raise actions[0].error("do(...) sets each variable to one value; write do(x, z)")
+    return values_of([condition for condition in conditions if condition.head != "do"], scope), done
+
+
 def variables_in(nodes: Iterable[Node], scope: Scope) -> tuple[str, ...]:
     found: list[str] = []
     for node in nodes:
@@ -101,8 +113,8 @@ def _arguments(node: Node, scope: Scope) -> list[Argument]:
         return arguments_of(node.parts, scope)
     if node.kind == "chain":
         return _assignment(node, scope)
-    if node.kind == "ellipsis":
-        return _primed(ellipsis(node.parts[0], node.parts[1], scope, *node.parts[2:]), node.parts[0], scope)
+    if node.kind == "ellipsis" and node.parts:
+        return _primed(ellipsis(node.parts, scope), node.parts[0], scope)
     if node.kind in ("name", "quoted", "index"):
         if node.applied:
             raise InputError(f"unknown function {node.text!r}; only values of variables go here")
@@ -141,10 +153,12 @@ def _primed(meant: Iterable[Thing], node: Node, scope: Scope) -> list[Argument]:
             raise InputError(
                 f"{thing.name!r} is a real number, not a value of a variable; write the variable's own name"
             )
+        elif isinstance(thing, Value) and not str(thing.tag).strip("'"):
+            found.append(Value(thing.variable, f"{thing.tag}{node.primes}"))
         elif type(thing) is int or isinstance(thing, Value):
-            if node.primes and (isinstance(thing, int) or str(thing.tag).strip("'")):
+            if node.primes:
                 raise InputError("this is one particular value, so it takes no prime; prime the variable's name")
-            found.append(Value(thing.variable, f"{thing.tag}{node.primes}") if node.primes else thing)  # type: ignore[union-attr]
+            found.append(thing)
         elif isinstance(thing, Macro | bool):
             raise InputError(f"expected a value, but this is {kind_of(thing)}; name a variable")
         else:

@@ -7,7 +7,7 @@ from gmproofs import limits
 from gmproofs.algebra.graph import Graph
 from gmproofs.errors import InputError
 from gmproofs.graphs import families, functions
-from gmproofs.language.things import Family, Thing, as_integer, as_set, describe, kind_of, members
+from gmproofs.language.things import NUMBERS, Family, Thing, as_integer, as_set, describe, kind_of, members
 
 _LABELLED_NODES = {"dags": 6, "graphs": 7, "trees": 9}  # the most that stay under limits.FAMILY
 
@@ -47,7 +47,7 @@ def require_acyclic(graph: Graph) -> Graph:
 
 
 def node_list(thing: Thing) -> tuple[str, ...]:
-    nodes = tuple(members(thing))
+    nodes = (thing,) if isinstance(thing, NUMBERS) else tuple(members(thing))
     for node in nodes:
         if not isinstance(node, str):
             raise InputError(f"expected a node, but found {kind_of(node)}; use names, in quotes if need be")

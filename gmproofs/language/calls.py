@@ -4,14 +4,22 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from itertools import chain
+from typing import Literal
 
 from gmproofs.algebra import formulas as f
 from gmproofs.algebra.formulas import Formula, Value, Values
-from gmproofs.algebra.models import Directed
 from gmproofs.algebra.printing import text
 from gmproofs.algebra.substitution import substitute
 from gmproofs.errors import InputError
-from gmproofs.language.arguments import Argument, arguments_of, arranged, refuse_arithmetic, values_of, variables_in
+from gmproofs.language.arguments import (
+    Argument,
+    arguments_of,
+    arranged,
+    conditions_of,
+    refuse_arithmetic,
+    values_of,
+    variables_in,
+)
 from gmproofs.language.information import divergence, entropy, expectation
 from gmproofs.language.macros import Case, expand
 from gmproofs.language.meanings import graph_function, macro_case
@@ -22,6 +30,7 @@ from gmproofs.language.reading import (
     checked,
     constant,
     real_named,
+    require_covered,
     unknown_function,
     variables_of,
 )
@@ -29,7 +38,15 @@ from gmproofs.language.scope import Scope
 from gmproofs.language.statements import BUILT_IN_CALLABLES, DIVERGENCE_NAMES, PROBABILITY_NAMES
 from gmproofs.language.subscripts import label
 from gmproofs.language.syntax import Node
-from gmproofs.language.things import describe, kind_of
+from gmproofs.language.things import kind_of
+
+_FUNCTIONS: dict[str, Literal["log", "exp", "sqrt", "factorial"]] = {
+    "log": "log",
+    "ln": "log",
+    "exp": "exp",
+    "sqrt": "sqrt",
+    "factorial": "factorial",
+}
 
 
 def call(reader: Reader, node: Node, scope: Scope) -> Formula:
@@ -53,7 +70,7 @@ def call(reader: Reader, node: Node, scope: Scope) -> Formula:
         raise InputError(f"{name!r} is declared as a real number, so it takes no arguments; rename the real")
     if name in PROBABILITY_NAMES:
         return _probability(reader, "p", node, scope)
-    if name in DIVERGENCE_NAMES and "‖" in node.text:
+    if name in DIVERGENCE_NAMES and (name != "D" or "‖" in node.text):
         return divergence(reader, node, scope)
     is_number = name in scope.symbols.states or isinstance(scope.get(name), int | f.Real)
     if is_number and node.kind == "call" and not node.text and len(node.arguments) == 1:
@@ -142,18 +159,9 @@ def _probability(reader: Reader, name: str, node: Node, scope: Scope) -> Formula
     if node.text not in ("", "|"):
         raise InputError(f"a probability has at most one bar, and commas elsewhere; write {name}(a, b | c, d)")
     refuse_arithmetic(node, scope)
-    variables = variables_of(name, scope)
-    conditions = node.parts[2].parts if node.text else ()
-    actions = [condition for condition in conditions if condition.head == "do"]
-    if actions and (name != "p" or not isinstance(scope.model.model, Directed)):
-        raise actions[0].error("do(...) has a meaning only for p under a `dag`; declare one")
-    event = values_of(node.parts[1].parts, scope, variables)
-    given = values_of([condition for condition in conditions if condition.head != "do"], scope)
-    done = values_of([argument for action in actions for argument in action.arguments], scope)
-    if len({value.variable for value in done}) < len(done) or any(action.text for action in actions):
-        raise actions[0].error("do(...) sets each variable to one value; write do(x, z)")
-    if name != "p" and (outside := [value for value in event + given if value.variable not in variables]):
-        raise InputError(f"{name!r} is no distribution of {describe(outside[0].variable)}; add it to the `dist` line")
+    event = values_of(node.parts[1].parts, scope, variables_of(name, scope))
+    given, done = conditions_of(node, name, scope)
+    require_covered(name, (value.variable for value in event + given), scope)
     reader.leading += event
     return f.Probability(event, given, done, name)
 
@@ -166,10 +174,10 @@ def _built_in(reader: Reader, name: str, node: Node, scope: Scope) -> Formula:
         return _delta(reader, arguments, scope)
     if name == "diff" and not node.text and len(arguments) > 1:
         return _derivative(reader, arguments, scope)
-    if name not in ("log", "ln", "exp", "sqrt", "factorial") or len(arguments) != 1:
+    if name not in _FUNCTIONS or len(arguments) != 1:
         usage = {"delta": "delta(x, x')", "diff": "diff(e, eta)"}.get(name, f"{name}(x)")
         raise InputError(f"these are not the arguments of {name!r}; write {usage}")
-    applied = f.Call(name.replace("ln", "log"), reader.formula(arguments[0], scope))  # type: ignore[arg-type]
+    applied = f.Call(_FUNCTIONS[name], reader.formula(arguments[0], scope))
     return checked(scope, applied) if name == "factorial" else applied
 
 
@@ -189,7 +197,7 @@ def _delta(reader: Reader, arguments: Sequence[Node], scope: Scope) -> Formula:
         if left is not None and right is not None:
             reader.leading += left
             return f.product_of(map(f.Delta, left, right))
-        if len(values) == 2 and not all(value.variable in scope.symbols.states for value in chain(*values)):  # type: ignore[union-attr]
+        if len(values) == 2 and not all(variable in scope.symbols.states for variable in variables):
             raise InputError("delta compares two values of one variable; write delta(x, x')")
     if len(sides) == 2 and not any(sides):
         return f.ONE

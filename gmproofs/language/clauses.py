@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 
 from gmproofs import limits
@@ -31,14 +31,14 @@ def holds(node: Node, scope: Scope) -> bool:
     return truth
 
 
-def range_of(clause: Node, scope: Scope) -> Iterator[Thing] | Sequence[Thing]:
+def range_of(clause: Node, scope: Scope) -> Iterable[Thing]:
     """The members of the range in `x in RANGE`."""
     if clause.kind != "in":
         raise clause.error("this does not say what it ranges over; write `i in SET` or `i in 1..n`")
     whole = scope.evaluate(clause.parts[1])
     with clause.parts[1]:
         stem = scope.context.stem(clause) if isinstance(whole, Family) and whole.by_size else ""
-        return members(whole, stem)  # type: ignore[return-value]
+        return members(whole, stem)
 
 
 def pattern_names(pattern: Node) -> list[str]:

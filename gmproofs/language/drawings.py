@@ -34,6 +34,12 @@ class Drawing:
             if len(self.nodes) > limits.VARIABLES:
                 raise InputError(f"this is over the limit of {limits.VARIABLES:,} variables; use fewer")
 
+    def add_edges(self, item: Node, scope: Scope) -> None:
+        """`add`, where edges are expected. There `G - {i}` would silently lose them all."""
+        if item.kind in ("terms", "&", "bound"):
+            raise item.error("this is no graph; write edges as A -> B or A -- B, and delete nodes with remove(G, S)")
+        self.add(item, scope)
+
     def add_graph(self, graph: Graph, item: Node) -> None:
         self.nodes.update(dict.fromkeys(graph.nodes))
         self.edges["->" if graph.directed else "--"].update(dict.fromkeys(graph.edges, item))
@@ -44,7 +50,7 @@ class Drawing:
         joins: list[str] = []
         for place, part in enumerate(parts):
             if part.kind == "ellipsis" and place + 1 < len(parts) and arrows[place - 1] == arrows[place]:
-                between = ellipsis(parts[place - 1], parts[place + 1], scope)
+                between = ellipsis((parts[place - 1], parts[place + 1]), scope)
                 if len(between) < 2:
                     raise part.error("these dots need two different ends; write x_{t-1} -> x_t for t in 2..n")
                 new = [node_list(node) for node in between[1:-1]]
@@ -55,7 +61,7 @@ class Drawing:
             joins += arrows[place - 1 : place] * len(new) if place else []
         self.nodes.update(dict.fromkeys(chain.from_iterable(stops)))
         for arrow, (tails, heads) in zip(joins, pairwise(stops), strict=True):
-            edges = self.edges[arrow.replace("<-", "->") if arrow == "<-" else arrow]
+            edges = self.edges["->" if arrow == "<-" else arrow]
             if len(edges) + len(tails) * len(heads) > limits.EDGES:
                 raise InputError(f"this is over the limit of {limits.EDGES:,} edges; use fewer")
             for tail, head in product(heads, tails) if arrow == "<-" else product(tails, heads):
@@ -78,7 +84,7 @@ class Drawing:
 def graph_of(items: Sequence[Node], scope: Scope) -> Graph:
     drawing = Drawing()
     for item in items:
-        drawing.add(item, permissive(scope) if item.kind == "path" else scope)
+        drawing.add_edges(item, permissive(scope) if item.kind == "path" else scope)
     drawing.forbid("<->", "hidden parents are declared on a `dag` line")
     if drawing.edges["--"]:
         drawing.forbid("->", "a graph is directed or undirected, not both")

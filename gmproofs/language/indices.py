@@ -15,7 +15,7 @@ from gmproofs.language.clauses import integer, number, pattern_names, scopes
 from gmproofs.language.drawings import graph_of, permissive
 from gmproofs.language.facts import FACT_RULES, require_alike
 from gmproofs.language.macros import Macro, expand
-from gmproofs.language.meanings import ellipsis, graph_function, macro_case, meanings
+from gmproofs.language.meanings import ellipsis, graph_function, macro_case, meanings, sorts
 from gmproofs.language.names import did_you_mean
 from gmproofs.language.scope import Scope
 from gmproofs.language.syntax import Node
@@ -52,8 +52,8 @@ def _name(node: Node, scope: Scope) -> Thing:
         listed = meanings(node, scope)
         single = isinstance(listed, list) and len(listed) == 1
         found = next(iter(listed)) if single or (len(listed) == 1 and not node.parts) else frozenset(listed)
-        if node.text == "V" and found == "v":
-            raise InputError("V could be the variable v or the set of all nodes; write v, or rename the variable")
+        if node.text in ("V", "model") and isinstance(found, str) and found != node.text:
+            raise InputError(f"{node.text!r} is built in, but may mean the variable {found!r}; write that as declared")
     if isinstance(found, Real | Value) or node.primes:
         raise InputError(f"{node.text + node.primes!r} is not known in advance; only integers, nodes and sets go here")
     return found
@@ -65,6 +65,8 @@ def _terms(node: Node, scope: Scope) -> Thing:
         return things.exact(sum(term if sign == "+" else -term for sign, term in zip(node.text, terms, strict=True)))
     if node.text[0] == "-" or any(type(term) in NUMBERS for term in terms):
         raise InputError("this mixes numbers with nodes or sets; nodes are not integers, and a set is written {1}")
+    if "-" in node.text and all(type(term) is str for term in terms) and sorts(node, scope) == {"variable"}:
+        raise InputError("one variable is not taken from another; write an edge as A -- B, or sets as {A} - {B}")
     total, *others = sets = [as_set(term) for term in terms]
     require_alike(scope, *sets)
     for sign, other in zip(node.text[1:], others, strict=True):
@@ -102,7 +104,7 @@ def _range(node: Node, scope: Scope) -> range:
 def _dots(node: Node, scope: Scope) -> Thing:
     if not node.parts:
         raise InputError("these dots have no ends; write x_1 -> ... -> x_n")
-    return frozenset(ellipsis(node.parts[0], node.parts[1], scope, *node.parts[2:]))
+    return frozenset(ellipsis(node.parts, scope))
 
 
 def _collection(node: Node, scope: Scope) -> Thing:

@@ -8,13 +8,14 @@ from itertools import chain
 from gmproofs.algebra import formulas as f
 from gmproofs.algebra.formulas import Formula, Values
 from gmproofs.errors import InputError
-from gmproofs.language.arguments import refuse_arithmetic, values_of, variables_in
+from gmproofs.language.arguments import conditions_of, refuse_arithmetic, values_of, variables_in
 from gmproofs.language.macros import Case
 from gmproofs.language.meanings import graph_function, macro_case
 from gmproofs.language.reading import (
     Reader,
     bound_over,
     ranging_values,
+    require_covered,
     variables_of,
 )
 from gmproofs.language.scope import Scope
@@ -23,7 +24,7 @@ from gmproofs.language.syntax import Node
 
 
 def entropy(reader: Reader, letter: str, under: Sequence[Node], node: Node, scope: Scope) -> Formula:
-    name = _distribution_named(under[0], scope) if len(under) == 1 else None if under else "p"
+    name = _under(under, scope)
     if name is None:
         raise InputError(f"the subscript of {letter} names a distribution; declare it with `dist q`")
     if node.text not in (("", "|") if letter == "H" else (";", ";|")):
@@ -37,8 +38,7 @@ def entropy(reader: Reader, letter: str, under: Sequence[Node], node: Node, scop
             return f.negative(bound_over(f.Expectation, values, scope, f.Call("log", weight), weight))
     refuse_arithmetic(node, scope)
     groups = [tuple(dict.fromkeys(variables_in(group.parts, scope))) for group in node.parts[1:]]
-    if name != "p" and not {*chain(*groups)} <= {*variables_of(name, scope)}:
-        raise InputError(f"{name!r} is no distribution of all these variables; add them to the `dist` line")
+    require_covered(name, chain(*groups), scope)
     given = groups.pop() if node.text.endswith("|") else ()
     return f.Entropy(groups[0], given, name) if letter == "H" else f.Information(groups[0], groups[1], given, name)
 
@@ -47,21 +47,22 @@ def expectation(reader: Reader, under: Sequence[Node], node: Node, scope: Scope)
     if node.text not in ("", "|") or len(node.parts[1].parts) != 1 or (under and node.text):
         raise InputError("these are not the arguments of E; write E[f(x)], E[f(x) | y] or E_{q(z | x)}[f(z)]")
     body = reader.apart(node.parts[1].parts[0], scope).formula
-    name = _distribution_named(under[0], scope) if len(under) == 1 else None if under else "p"
+    name = _under(under, scope)
     if name:
-        given = values_of(node.parts[2].parts, scope) if node.text else ()
+        given, done = conditions_of(node, name, scope)
         free = (value for value in f.in_order(body.free) if value.tag not in scope.symbols.values)
-        values = tuple(v for v in free if v not in given and (name == "p" or v.variable in variables_of(name, scope)))
-        weight: Formula = f.Probability(values, given, distribution=name)
+        values = tuple(
+            v for v in free if v not in given + done and (name == "p" or v.variable in variables_of(name, scope))
+        )
+        weight: Formula = f.Probability(values, given, done, name)
         if len({value.variable for value in values}) < len(values):
             raise InputError("this averages over two values of one variable; write the sums out, as in sum[x, x']")
-        return f.Expectation(values, body, weight) if values or given else body
+        return f.Expectation(values, body, weight) if values or given or done else body
     if under[-1].kind == "~":
         values = values_of([*under[:-1], under[-1].parts[0]], scope)
         name = _distribution_named(under[-1].parts[1], scope)
         weight = f.Probability(values, distribution=name) if name else reader.apart(under[-1].parts[1], scope).formula
-        if name and not {value.variable for value in values} <= {*variables_of(name, scope)}:
-            raise InputError(f"{name!r} is no distribution of all these variables; add them to the `dist` line")
+        require_covered(name or "p", (value.variable for value in values), scope)
     elif len(under) == 1:
         weight, values = _weight(reader, under[0], scope)
     else:
@@ -80,6 +81,13 @@ def divergence(reader: Reader, node: Node, scope: Scope, values: Values | None =
     if set(others) != set(values):
         raise second.error("the two sides have different variables; write their arguments, as in p(z | x)")
     return bound_over(f.Divergence, values, scope, body, reference)
+
+
+def _under(subscripts: Sequence[Node], scope: Scope) -> str | None:
+    """The distribution of `H_q` or `E_q`, which is p when there is no subscript."""
+    if not subscripts:
+        return "p"
+    return _distribution_named(subscripts[0], scope) if len(subscripts) == 1 else None
 
 
 def _distribution_named(node: Node, scope: Scope) -> str | None:

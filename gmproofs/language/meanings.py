@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from itertools import chain
 
 from gmproofs.algebra.formulas import Real, Value
@@ -19,20 +20,19 @@ from gmproofs.language.things import Thing, describe
 def meanings(node: Node, scope: Scope) -> list[Thing] | frozenset[str]:
     """What a name stands for: things, variables, macros, reals or named values. Primes are the caller's."""
     spelled = spellings(node, scope)
-    if not scope.declaring and "_" in node.text and not node.parts and spelled != [node.text]:
-        variables = scope.model.variables if scope.declared else None
-        indexed = isinstance(spelled, list) and variables and all(map(variables.find, spelled))
-        if variables and node.text in variables.members and not indexed:
-            return [node.text]
+    if spelled != [node.text] and not node.parts and node.text in _variables(scope):
+        # A variable may be called x_t although t is bound. It is meant unless x_1 and the like exist.
+        is_indexed = isinstance(spelled, list) and all(map(scope.model.variables.find, spelled))
+        spelled = spelled if is_indexed else [node.text]
     if isinstance(spelled, frozenset):
         return spelled
     return [_meaning(name, node, scope) for name in spelled]
 
 
-def ellipsis(first: Node, last: Node, scope: Scope, previous: Node | None = None) -> list[Thing]:
+def ellipsis(dots: Sequence[Node], scope: Scope) -> list[Thing]:
     """`1, ..., n`, or the meanings of `x_1, ..., x_n`."""
-    listed = ellipsis_names(first, last, scope, previous)
-    return [_meaning(name, first, scope) if isinstance(name, str) else name for name in listed]
+    listed = ellipsis_names(dots, scope)
+    return [_meaning(name, dots[0], scope) if isinstance(name, str) else name for name in listed]
 
 
 def _meaning(name: str, node: Node, scope: Scope) -> Thing:
@@ -131,13 +131,13 @@ def sorts(node: Node, scope: Scope) -> set[str]:
         return {"formula"}
     if selected := macro_case(node, scope):
         case, inner = selected
-        return (
-            {"formula"}
-            if case.parameters is not None
-            else expand(case, inner, "sorts", lambda: sorts(case.body, inner))
-        )
+        if case.parameters is not None:
+            return {"formula"}
+        return expand(case, inner, "sorts", lambda: sorts(case.body, inner))
+    if node.kind == "index":
+        return {"formula"}
     try:
-        listed = meanings(node, scope) if node.kind != "index" else [Real("")]
+        listed = meanings(node, scope)
     except InputError:
         return {"formula"}  # such as pi; reading it as a formula gives the better message
     if len(listed) != 1 or (isinstance(listed, frozenset) and node.parts):

@@ -68,7 +68,7 @@ def _drawing(lines: Sequence[Declaration], scope: Scope, directed: bool) -> Draw
         elif directed and (factors := list(_conditionals(item, inner))):
             conditionals += factors
         else:
-            drawing.add(item, inner)
+            drawing.add_edges(item, inner)
     if conditionals:
         _add_factorization(drawing, conditionals)
     return drawing

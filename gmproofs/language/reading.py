@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from fractions import Fraction
 from typing import NamedTuple
 
 from gmproofs.algebra import formulas as f
 from gmproofs.algebra.formulas import Formula, Value, Values
+from gmproofs.algebra.printing import quoted
 from gmproofs.algebra.substitution import fresh_value, substitute
 from gmproofs.errors import InputError
 from gmproofs.language.builtins import GRAPH_FUNCTIONS
@@ -77,7 +78,7 @@ def real_named(node: Node, scope: Scope) -> str | None:
     if node.primes:
         return node.text + node.primes if isinstance(scope.get(node.text + node.primes), f.Real) else None
     spelled = spellings(node, scope)
-    if isinstance(spelled, list) and len(spelled) != 1:
+    if isinstance(spelled, frozenset) or len(spelled) != 1:
         return None
     name = label(node, scope)
     bound = scope.get(name)
@@ -86,6 +87,11 @@ def real_named(node: Node, scope: Scope) -> str | None:
 
 def variables_of(distribution: str, scope: Scope) -> tuple[str, ...]:
     return scope.symbols.distributions.get(distribution, scope.model.variables.names)
+
+
+def require_covered(distribution: str, variables: Iterable[str], scope: Scope) -> None:
+    if distribution != "p" and (outside := set(variables).difference(variables_of(distribution, scope))):
+        raise InputError(f"{distribution!r} is no distribution of {quoted(min(outside))}; add it to the `dist` line")
 
 
 def bound_over(binder: Callable[..., Formula], values: Values, scope: Scope, *parts: Formula) -> Formula:

@@ -127,7 +127,7 @@ def _new_names(item: Node, scope: Scope, kind: str) -> list[str]:
     """The names that an item declares, which must not mean anything else already."""
     with item:
         if item.kind == "ellipsis":
-            names = [str(name) for name in ellipsis_names(item.parts[0], item.parts[1], scope, *item.parts[2:])]
+            names = [str(name) for name in ellipsis_names(item.parts, scope)]
         elif item.kind == "name" and item.parts and not item.primes and item.parts[0].kind == "range":
             names = list(spellings(item, scope))
         else:

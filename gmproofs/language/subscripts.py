@@ -92,27 +92,35 @@ def _all_but(stem: str, subscript: Node, scope: Scope) -> list[str] | frozenset[
     return [match[0] for match in found if COMPARISONS[sign](int(match[1]), as_integer(bound))]
 
 
-def ellipsis_names(first: Node, last: Node, scope: Scope, previous: Node | None = None) -> list[str | int]:
-    def split(end: Node) -> tuple[str, int]:
-        if end.kind != "name" or not (end.parts or "_" in end.text):
-            return "", integer(end, scope)
-        spelled = spellings(end, scope)
-        found = re.fullmatch(r"(.+_)(-?\d+)", spelled[0]) if isinstance(spelled, list) and spelled else None
-        if not found or len(spelled) > 1 or end.primes != first.primes:
-            raise end.error("dots need a known integer at each end; bind it, as in `for n in 2..5`")
-        return found[1], int(found[2])
-
-    (stem, start), (other, stop) = split(first), split(last)
-    falling = stop < start and (last.kind == "number" or last.text.rpartition("_")[2].isdigit())
-    is_numbered = previous and (previous.kind == "number" or previous.parts or "_" in previous.text)
-    is_sibling = (
-        previous and is_numbered and (previous.text + "_").startswith(stem) and (stem or previous.kind == "number")
-    )
-    skips = previous and is_sibling and split(previous) != (stem, start + (1 if falling else -1))
-    if stem != other or skips or (stop < start - 1 and not falling):
+def ellipsis_names(dots: Sequence[Node], scope: Scope) -> list[str | int]:
+    """From the first and the last of `x_1, ..., x_n` or `1, ..., n`, and any member before the first."""
+    first, last, *earlier = dots
+    (stem, start), (other, stop) = _numbered(first, scope), _numbered(last, scope)
+    is_literal = last.kind == "number" or last.text.rpartition("_")[2].isdigit()
+    step = -1 if stop < start and is_literal else 1
+    siblings = (one for one in earlier if one.kind == first.kind and _stem(one) == _stem(first))
+    skips = any(_numbered(sibling, scope)[1] != start - step for sibling in siblings)
+    if stem != other or first.primes != last.primes or skips or (stop - start) * step < -1:
         raise first.error("it is not clear what these dots stand for; write a list such as x_{1:n}")
-    indices = things.span(stop, start)[::-1] if falling else things.span(start, stop)
+    indices = things.span(*(start, stop)[::step])[::step]
     return [f"{stem}{index}" if stem else index for index in indices]
+
+
+def _stem(node: Node) -> str:
+    """`x_` for any subscripted x."""
+    if node.kind != "name" or not (node.parts or "_" in node.text):
+        return ""
+    return (node.text if node.parts else node.text.rpartition("_")[0]) + "_"
+
+
+def _numbered(end: Node, scope: Scope) -> tuple[str, int]:
+    if not _stem(end):
+        return "", integer(end, scope)
+    spelled = spellings(end, scope)
+    found = [re.fullmatch(r"(.+_)(-?\d+)", name) for name in spelled]
+    if isinstance(spelled, frozenset) or len(found) != 1 or not found[0]:
+        raise end.error("dots need a known integer at each end; bind it, as in `for n in 2..5`")
+    return found[0][1], int(found[0][2])
 
 
 def label(node: Node, scope: Scope) -> str:

@@ -19,6 +19,7 @@ chain                               the first formula, then steps
 step          the relation          the next formula, what `propto` names, the reason
 by                                  a claim that is no relation, the reason
 not, and, or, where                 claims
+bound         the comparison        what is bounded, if it is written, and the bound
 absent                              stands for an optional part
 """
 
