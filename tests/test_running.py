@@ -104,6 +104,13 @@ def test_an_unknown_verdict_is_neither_true_nor_false(on_two_variables):
     assert not check("vars A; show p(a) = 1").verdict
 
 
+def test_a_refuted_chain_also_says_why_a_step_is_unknown():
+    verdict = check("dag A -> B -> C, D; show p(c | a, b) = p(c | b) by D _||_ A\n = p(c)").verdict
+    assert verdict.steps == ["unknown", "refuted"]
+    [note] = verdict.notes
+    assert note.startswith("step 1: ")
+
+
 def test_a_report_folds_its_show_lines():
     assert check("dag A -> B -> C; show A _||_ C | B; show C _||_ A | B; refute A _||_ C").verdict
     folded = check("dag A -> B -> C; show A _||_ C | B; show A _||_ C").verdict
@@ -128,7 +135,11 @@ def test_theorems_run_on_the_callers_graph(tmp_path):
     path = tmp_path / "mixed.gm"
     path.write_text(MIXED)
     graph = Graph(("u", "v", "w"), (("u", "v"), ("v", "w")), directed=True)
-    assert check_theorems(path, ["holds"], {"G": graph}).verdict.instances["proved"] == 3
+    verdict = check_theorems(path, ["holds"], {"G": graph}).verdict
+    assert verdict.instances["proved"] == 3
+    assert verdict.scope == "for the given G, i in G; all finite state spaces"
+    pinned = check_theorems(path, ["stops"], {"G": graph, "b": "u", "a": "w"}).verdict
+    assert pinned.scope.startswith("for the given G, a = w, b = u; ")
     with pytest.raises(InputError, match="no theorem 'absent'"):
         check_theorems(path, ["absent"])
 

@@ -47,11 +47,7 @@ def entry_account(entry: Entry, explain: bool) -> Iterator[Block]:
     elif isinstance(entry, Skip):
         tone, word, message = "open", "skipped", entry.reason
     else:
-        tone, word, message = (
-            "bad",
-            "INTERNAL ERROR",
-            f"{entry.message}; this is a bug in gmproofs, not a verdict",
-        )
+        tone, word, message = "bad", "INTERNAL ERROR", f"{entry.message}; this is a bug in gmproofs, not a verdict"
     return iter([Section(tone, word, Line(message), body=[Excerpt(entry.location)] if entry.location else ())])
 
 

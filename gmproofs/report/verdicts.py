@@ -146,11 +146,14 @@ class Verdict(Displayed):
 
     @cached_property
     def notes(self) -> list[str]:
-        """What was tried on an instance that stayed unknown, and why a sweep did not finish."""
-        finding = self.finding("unknown")
-        outcomes = (finding.outcome, *finding.outcome.parts) if finding else ()
-        notes = [note for outcome in outcomes for note in outcome.notes]
-        return list(dict.fromkeys(filter(None, [*notes, self._tally.cut_short])))
+        """What was tried on an instance or step that stayed unknown, and why a sweep did not finish."""
+        notes: list[str] = []
+        if finding := self.finding("unknown") or self.finding("refuted"):
+            outcome = finding.outcome
+            labels = [f"step {number + 1}: " if outcome.ends else "" for number in range(len(outcome.steps))]
+            for label, part in zip(["", *labels, "ends: "], (outcome, *outcome.parts), strict=False):
+                notes += (label + note for note in part.notes if part.status == "unknown")
+        return notes + [self._tally.cut_short] * bool(self._tally.cut_short)
 
     @cached_property
     def counterexample(self) -> Counterexample | None:

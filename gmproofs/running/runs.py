@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import os
+import re
 from collections import deque
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
+from gmproofs.algebra.graph import Graph
 from gmproofs.errors import InputError
 from gmproofs.language.theorems import Theorem
 from gmproofs.report.tallies import Tally
@@ -193,21 +195,30 @@ class Run:
     def _entries(self, pending: _Pending) -> Iterator[Entry]:
         theorem, options = pending.theorem, self.options
         diagnose = None if options.diagnosed else partial(diagnosis_within, options.timeout)
+        ranges = _ranges(theorem, options.bindings or {})
         for index, statement in enumerate(theorem.statements):
             tally = pending.tallies[index]
             error = tally.error
             if not error:
-                origin = Origin(
-                    statement.location,
-                    statement.goal,
-                    statement.text,
-                    theorem.name,
-                    theorem.title,
-                    theorem.ranges,
-                )
+                origin = Origin(statement.location, statement.goal, statement.text, theorem.name, theorem.title, ranges)
                 yield Verdict(tally, origin, diagnose)
             else:
                 yield pending.reading.excused(error) if isinstance(error, InputError) else error
+
+
+def _ranges(theorem: Theorem, bindings: Mapping[str, Graph | str | int]) -> str:
+    """The `for` lines, with each pinned variable in place of the range that was not checked."""
+    ranges = theorem.ranges
+    for name in filter(bindings.__contains__, theorem.variables):
+        shown = f"the given {name}" if isinstance(bindings[name], Graph) else f"{name} = {bindings[name]}"
+        if clause := re.search(rf"(?:(?<=for )|(?<=, )){re.escape(name)} in ", ranges):
+            rest = ranges[clause.end() :]
+            stops = (stop.start() for stop in re.finditer(r"[,;]| where |$", rest))
+            end = next(n for n in stops if sum(map(rest[:n].count, "([{")) == sum(map(rest[:n].count, ")]}")))
+            ranges = ranges[: clause.start()] + shown + rest[end:]
+        else:
+            ranges += f", with only {shown}"
+    return ranges
 
 
 def _line(item: _Pending | InputError | Skip) -> int:

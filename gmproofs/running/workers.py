@@ -15,7 +15,7 @@ from typing import Any
 
 from gmproofs.running.inputs import Input
 from gmproofs.running.packing import pack, unpack
-from gmproofs.running.sweeps import BETWEEN_CALLS, CALL, THEOREM, Progress, Receiver, Task, lost, run_task
+from gmproofs.running.sweeps import BETWEEN_CALLS, CALL, THEOREM, Options, Progress, Receiver, Task, lost, run_task
 
 GRACE_SECONDS = 1.5  # past the timeout, for the prover to stop by itself and say what it tried
 POLL_SECONDS = 0.1
@@ -28,9 +28,9 @@ def supervise(inputs: Sequence[Input], queue: deque[Task], receive: Receiver, jo
     try:
         while True:
             for worker in workers:
-                if queue and not worker.task:
+                if queue and not worker.is_busy:
                     worker.assign(queue.popleft())
-            busy = [worker for worker in workers if worker.task]
+            busy = [worker for worker in workers if worker.is_busy]
             if not busy:
                 return
             ready = wait([worker.connection for worker in busy], POLL_SECONDS)
@@ -53,7 +53,11 @@ class _Worker:
     def __init__(self, inputs: Sequence[Input], receive: Receiver) -> None:
         self.inputs, self.receive = inputs, receive
         self.process: multiprocessing.Process | None = None
-        self.task: Task | None = None
+        self.task = Task(0, (), (0, 1), Options())
+
+    @property
+    def is_busy(self) -> bool:
+        return bool(self.task.theorems)
 
     def assign(self, task: Task) -> None:
         if not self.process or not self.process.is_alive():
@@ -79,7 +83,6 @@ class _Worker:
             self.process = None
 
     def attend(self, has_news: bool) -> None:
-        assert self.task
         pulse, timeout = tuple(self.pulse), self.task.options.timeout
         if has_news:
             try:
@@ -94,32 +97,28 @@ class _Worker:
             self._replace(f"stopped by force after {timeout:g} s; --timeout allows more")
 
     def _advance(self, progress: Progress) -> None:
-        assert self.task
-        if not progress.done:
-            self.task = self.task._replace(resumed=progress.tallies)
-        elif remaining := self.task.theorems[1:]:
-            self.task = self.task._replace(theorems=remaining, resumed={})
+        if progress.done:
+            self.task = self.task._replace(theorems=self.task.theorems[1:], resumed={})
         else:
-            self.task = None
+            self.task = self.task._replace(resumed=progress.tallies)
         self.receive(progress)
 
     def _replace(self, why: str) -> None:
         """Go on in a new process, without the call that this one was making."""
-        assert self.task
         self.stop()
         task, pulse = self.task, tuple(self.pulse)
         if pulse[CALL] != BETWEEN_CALLS and pulse[THEOREM] == task.theorems[0] and pulse not in task.abandoned:
             self.task = task._replace(abandoned={**task.abandoned, pulse: why})
         else:
             self._advance(lost(self.inputs[task.input], task, task.theorems[0], why))
-        if self.task:
+        if self.is_busy:
             self.assign(self.task)
 
     def collect_last_words(self) -> None:
-        if self.process and self.task:
+        if self.process and self.is_busy:
             self.process.terminate()
             with suppress(Exception):  # the interrupt may have cut a message in two
-                while self.task and self.connection.poll(FAREWELL_SECONDS):
+                while self.is_busy and self.connection.poll(FAREWELL_SECONDS):
                     self._advance(unpack(self.connection.recv_bytes()))
 
 
