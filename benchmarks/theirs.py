@@ -36,7 +36,7 @@ def all_separations(size: int) -> Timed:
 
 
 def psitip_implications(size: int, queries: list[Any]) -> Timed:
-    import psitip
+    import psitip  # type: ignore[import-not-found]
 
     psitip.PsiOpts.setting(solver="ortools.GLOP")
     variables = {f"V{number}": psitip.rv(f"V{number}") for number in range(size)}
@@ -55,7 +55,7 @@ def psitip_implications(size: int, queries: list[Any]) -> Timed:
 
 
 def hiprof_adjustments(graph: Any, queries: list[Any]) -> Timed:
-    from hiprof import HPFalsifier
+    from hiprof import HPFalsifier  # type: ignore[import-not-found]
 
     drawn = "; ".join([*graph[0], *(f"{tail} -> {head}" for tail, head in graph[1])])
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Hashable, Iterable, Mapping
+from numbers import Integral
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -40,9 +41,9 @@ def check_marginalization(graph: Any, node: Hashable, **options: Any) -> Verdict
 
 def check_kl_loglik(n: int = 3, **options: Any) -> Verdict:
     """KL(empirical || q) = const - loglik / n, for a sample of n values and for generic counts."""
-    if not isinstance(n, int) or n < 1:
+    if not isinstance(n, Integral) or n < 1:
         raise InputError(f"n is {n!r}; give the size of the sample, 1 or more")
-    return _headline(["kl_from_a_sample", "kl_from_counts"], {"n": n}, options)
+    return _headline(["kl_from_a_sample", "kl_from_counts"], {"n": int(n)}, options)
 
 
 def check_exponential_family(family: ExponentialFamily, **options: Any) -> Verdict:

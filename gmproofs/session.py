@@ -35,6 +35,7 @@ from gmproofs.nodes import NodeNames, converted, factor_scopes
 from gmproofs.report.verdicts import Verdict
 from gmproofs.running import check_claim, require_positive
 from gmproofs.running.sweeps import DEFAULT_TIMEOUT
+from gmproofs.symbolic.calculus import closed_form
 
 if TYPE_CHECKING:
     import sympy as sp
@@ -113,12 +114,12 @@ class Model:
         require_positive(timeout=timeout)
         return check_claim(*self._claim(claim), timeout=timeout, cross_check=cross_check)
 
-    def independent(
-        self, left: Any, right: Any, given: Any = frozenset(), *, timeout: float = DEFAULT_TIMEOUT
-    ) -> Verdict:
+    def independent(self, left: Any, right: Any, given: Any = None, *, timeout: float = DEFAULT_TIMEOUT) -> Verdict:
         """Each side is a node or a collection of nodes."""
+        require_positive(timeout=timeout)
         several = self._names.several
-        return check_claim(self.setting, Independent(several(left), several(right), several(given)), timeout=timeout)
+        given = frozenset() if given is None else several(given)
+        return check_claim(self.setting, Independent(several(left), several(right), given), timeout=timeout)
 
     def formula(self, text: str) -> sp.Expr:
         """A formula of the theorem language as a sympy expression."""
@@ -126,7 +127,11 @@ class Model:
 
     def simplify(self, formula: Any, *, timeout: float = DEFAULT_TIMEOUT) -> sp.Expr:
         """The normal form, in the model's own factors: equal to the formula wherever that is defined."""
-        return self._written(formula, lambda writer, *read: writer.expression(simplified(*read)), timeout)
+
+        def normal_form(writer: Writer, setting: models.Setting, read: Formula) -> sp.Expr:
+            return writer.expression(simplified(setting, closed_form(setting, read)))
+
+        return self._written(formula, normal_form, timeout)
 
     def expand(self, formula: Any, states: States = None, *, timeout: float = DEFAULT_TIMEOUT) -> sp.Expr:
         """The formula in the entries of generic tables. `states` is for the variables not yet fixed."""
@@ -158,13 +163,16 @@ class Model:
         if isinstance(claim, str):
             return self.setting, read_claim(claim, self.setting, self._graph)
         reader = self._reader()
-        read = reader.claim(claim)
+        try:
+            read = reader.claim(claim)
+        except RecursionError:
+            raise InputError("this is nested too deeply; split it into smaller claims") from None
         return reader.setting, read
 
     def _reader(self) -> Reader:
         from gmproofs.symbolic.reading import Reader
 
-        return Reader(self.setting, resolve_value)
+        return Reader(self.setting, _resolved)
 
     def _written(
         self,
@@ -238,6 +246,14 @@ class FactorGraph(Model):
         scopes, names = factor_scopes(graph, factors)
         functions = tuple(Function(name, scope, Sign.NONNEGATIVE) for name, scope in scopes.items())
         super().__init__(models.Factored(names.variables, functions), names, None, states, positive)
+
+
+def _resolved(name: str, setting: models.Setting) -> Value | None:
+    """Hidden parents have no name in text, but `simplify` and `joint` show them."""
+    stem = name.rstrip("'")
+    if isinstance(setting.model, models.Directed) and stem in setting.model.hidden:
+        return Value(stem, name[len(stem) :])
+    return resolve_value(name, setting)
 
 
 def _joint(model: models.Model) -> Formula:

@@ -34,6 +34,8 @@ def value(formula):
         ("int[u = -oo..oo] exp(a u - t u^2)", "sqrt(pi / t) exp(a^2 / (4 t))", []),
         (f"int[u = -oo..oo] u^2 {NORMAL.format('m')}", "m^2 + s^2", []),
         (f"int[u = -oo..oo] sum[x] p(x) u {NORMAL.format('f(x)')}", "sum[x] p(x) f(x)", []),
+        ("int[u = -oo..oo] u^4 exp(-(u - 1000)^2 / t) / sqrt(pi t)", "10^12 + 3 * 10^6 t + 3 t^2 / 4", []),
+        ("sum[k = 0..oo] a^k", "1 / (1 - a)", ["-1 < a < 1"]),
         ("sum[k = 0..oo] exp(a k) / factorial(k)", "exp(exp(a))", []),
         ("sum[k = 0..oo] t^(-k)", "t / (t - 1)", ["t > 1"]),
         ("sum[k = 0..oo] k t^k", "t / (1 - t)^2", ["1 > t"]),

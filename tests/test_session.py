@@ -94,6 +94,8 @@ def test_hidden_confounders():
     front_door = SumOver(P(m, given=x) * SumOver(P(y, given=[m, x]) * P(x), x), m)
     assert model.check(sp.Eq(P(y, do=x), front_door))
     assert not model.check(sp.Eq(P(y, do=x), P(y, given=x)))
+    assert model.check(sp.Eq(model.simplify(P(y, do=x)), front_door))
+    assert not model.check(sp.Eq(model.simplify(P(y, do=x)), P(y, given=x)))
 
 
 def test_factor_graphs():
@@ -195,6 +197,8 @@ def test_expand_gives_every_entry(chain):
         (sp.Eq(P(a), sp.Symbol("n", integer=True)), "more than a sign"),
         (sp.Eq(sp.Symbol("t"), sp.Symbol("t", positive=True)), "two different symbols"),
         (sp.Eq(sp.Sum(P(a), (sp.Symbol("k"), 5, 2)), 0), "backwards"),
+        (sp.Eq((P(a) + 1) ** 10**9, 1, evaluate=False), "exponent"),
+        (sp.Eq(sp.Integral(P(a), (a, 0, 1)), 1), "SumOver"),
         ("p(q) = 1", "unknown"),
     ],
     ids=str,

@@ -10,6 +10,7 @@ import pickle
 import subprocess
 import sys
 from collections import defaultdict
+from contextlib import suppress
 from pkgutil import resolve_name
 from typing import IO, Any, cast
 
@@ -44,18 +45,19 @@ def isolated(function: str, *arguments: object) -> Any:
 
 
 def _take_child() -> subprocess.Popen[bytes]:
-    try:
-        return _idle[os.getpid()].pop()
-    except IndexError:
-        # -P: nothing is imported from the folder under check. A fixed seed: sympy's answers follow set order.
-        path = os.pathsep.join(folder for folder in sys.path if folder)
-        return subprocess.Popen(
-            [sys.executable, "-P", "-m", __name__],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-            env={**os.environ, "PYTHONPATH": path, "PYTHONHASHSEED": "0"},
-        )
+    with suppress(IndexError):
+        while (child := _idle[os.getpid()].pop()).poll() is not None:  # Ctrl-C reaches idle ones too
+            _stop(child)
+        return child
+    # -P: nothing is imported from the folder under check. A fixed seed: sympy's answers follow set order.
+    path = os.pathsep.join(folder for folder in sys.path if folder)
+    return subprocess.Popen(
+        [sys.executable, "-P", "-m", __name__],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+        env={**os.environ, "PYTHONPATH": path, "PYTHONHASHSEED": "0"},
+    )
 
 
 def _stop(child: subprocess.Popen[bytes]) -> None:

@@ -65,6 +65,8 @@ class Reader:
                 return self._number_named(expr)
             case sp.Float():
                 return formulas.Number(_decimal(expr))
+            case sp.Pow() if expr.exp.is_Rational and abs(expr.exp.p) > limits.EXPONENT:
+                raise InputError(f"an exponent is over the limit of {limits.EXPONENT:,}; use a smaller one")
             case expressions.P():
                 return self._probability(*expr.args)
             case expressions.Factor():
@@ -122,6 +124,8 @@ class Reader:
             if not (state.is_Integer and 0 <= state < count):
                 raise InputError(f"{variable} has no state {state}; its states are 0 to {count - 1}")
             return Value(variable, int(state))
+        if argument in self._bound_reals:
+            raise InputError(f"{argument} is a value of a variable; sum over it with SumOver")
         value = self._named(argument)
         # sympy takes `a` and `A` for unrelated symbols, so it may have moved one past a sum over the other.
         if self._bound_values.get(value, argument) != argument:
@@ -227,12 +231,13 @@ class Reader:
             raise InputError(f"{expr} has no limits; give both ends")
         index, lower, upper = limit
         if not isinstance(expr, sp.Integral) and lower.is_Integer and upper.is_Integer:
-            if not -1 <= upper - lower < limits.RANGE:  # sympy negates a sum that runs backwards
-                raise InputError(f"{expr} runs backwards or too far; give up to {limits.RANGE:,} rising indices")
-            parts = (self.formula(body.subs(index, at)) for at in range(lower, upper + 1))
-            return formulas.sum_of(parts) if isinstance(expr, sp.Sum) else formulas.product_of(parts)
+            if upper < lower - 1:  # sympy negates such a sum, and the theorem language leaves it empty
+                raise InputError(f"{expr} runs backwards; put the smaller limit first")
+            if upper - lower < limits.STATES:
+                parts = (self.formula(body.subs(index, at)) for at in range(lower, upper + 1))
+                return formulas.sum_of(parts) if isinstance(expr, sp.Sum) else formulas.product_of(parts)
         if isinstance(expr, sp.Product):
-            raise InputError(f"{expr} has no fixed number of factors; give integer limits")
+            raise InputError(f"{expr} cannot be written out; give it up to {limits.STATES:,} factors")
         name, inside = self._binding_real(index, body)
         return formulas.Integral(name, inside, self.formula(lower), self.formula(upper), isinstance(expr, sp.Sum))
 

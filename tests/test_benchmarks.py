@@ -1,0 +1,41 @@
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).parent.parent
+
+
+def run(*arguments):
+    return subprocess.run([sys.executable, *arguments], cwd=ROOT, capture_output=True, text=True, timeout=200)
+
+
+def test_every_generated_file_comes_out_as_stated():
+    script = """
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import gmproofs as gm
+from benchmarks import queries, texts
+
+for text in texts.hmm, texts.derivation, texts.theorems, texts.information, texts.every_separation:
+    print(gm.check(text(3)).ok)
+with TemporaryDirectory() as folder:
+    Path(folder, "a.tex").write_text(texts.latex(2))
+    print(gm.check(Path(folder, "a.tex")).ok)
+for premises in "DAG", "random":
+    print(all(gm.check(texts.implication(5, *query)) for query in queries.implications(5, premises, 6, 0)[::2]))
+"""
+    assert run("-c", script).stdout.split() == ["True"] * 8
+
+
+def test_both_sides_of_the_sweep_count_the_same_triples():
+    script = """
+from benchmarks.__main__ import compare
+from benchmarks.texts import every_separation
+from benchmarks.workloads import Comparison, Side
+
+ours = Side("ours:proved_instances", [[every_separation(2), every_separation(4)]])
+for size in 4, 3:
+    print(compare(Comparison("sweep", ours, "networkx", Side("theirs:all_separations", [size]), None))[1])
+"""
+    assert run("-c", script).stdout.split() == ["False", "True"]
