@@ -61,7 +61,7 @@ class BruteForce:
 
     def holds(self, claim):
         """For each world."""
-        op, parts, groups, name = claim
+        op, parts, _, name = claim
         if op in ("not", "and", "or"):
             inner = np.array([self.holds(part) for part in parts])
             return ~inner[0] if op == "not" else inner.all(0) if op == "and" else inner.any(0)

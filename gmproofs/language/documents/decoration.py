@@ -150,7 +150,7 @@ def _in_font(tokens: list[Token], font: str) -> list[Token]:
 
 def _accented(command: Token, inside: list[Token], accent: str) -> list[Token]:
     outside = outermost(inside)
-    if not inside or not outside[0].isalpha() or set(outside[1:]) - set("_^{}'"):
+    if not outside or not outside[0].isalpha() or set(outside[1:]) - set("_^{}'"):
         raise Unreadable(f"{command.text} is read only over one letter; name this with 'let'", command.at)
     return [inside[0]._replace(font=f"{inside[0].font} {accent}".strip(), spaced=True), *inside[1:]]
 
@@ -230,6 +230,9 @@ def _joined_signs(tokens: Tokens) -> Iterator[Token]:
             if {"not", "/"} & set(run):
                 yield token._replace(text="not")
             yield token._replace(text="_||_")
+            continue
+        if token.text == "|" and re.fullmatch(r"[A-Z]\|", spelling(stream.ahead(2))):
+            yield from (token, stream.take(), stream.take())  # its closing bar is no half of `||`
             continue
         while (joined := signs.JOINED.get((token.text, stream.peek()))) and not token.font:
             token = token._replace(text=joined)

@@ -4,6 +4,7 @@ import re
 
 from gmproofs.language.documents import signs
 from gmproofs.language.documents.binders import Binders
+from gmproofs.language.documents.ellipses import without_ellipses
 from gmproofs.language.documents.letters import with_letters_as_values
 from gmproofs.language.documents.names import Names
 from gmproofs.language.documents.parts import Part, joined
@@ -47,7 +48,7 @@ class _Translator:
             if parts and parts[-1].kind == "number" and re.fullmatch(r"\(\(\d+\)/\(\d+\)\)", part.text):
                 raise Unreadable("this could be a mixed number or a product; use \\cdot or +", part.at)
             parts.append(part)
-        return with_reach(_with_ellipses(parts), self.vocabulary)
+        return with_reach(without_ellipses(parts, self.vocabulary), self.vocabulary)
 
     def _part(self, stream: Stream) -> Part:
         is_operand = stream.last.text in signs.FUNCTIONS
@@ -83,6 +84,11 @@ class _Translator:
             inside = self.formula(stream.bracketed())
             is_set = text == "\\{" and not is_operand
             return joined("factor", at, "{" if is_set else "(", inside, "}" if is_set else ")")
+        if text == "\\langle":
+            averaged = stream.bracketed()
+            if not stream.takes("_"):
+                raise Unreadable("angle brackets are read only as an average; add its distribution below", at)
+            return joined("factor", at, "E_{", self._argument(stream), "}[", self.formula(averaged), "]")
         if text == "\\frac":
             return self._fraction(at, stream.argument(), stream.argument())
         if text == "\\sqrt":
@@ -136,27 +142,3 @@ class _Translator:
         if not body:
             return opening._replace(closing=closing)
         return joined("implied", at, opening, self.formula(body), closing)
-
-
-def _with_ellipses(parts: list[Part]) -> list[Part]:
-    """Dots are read in a list of names, and between two sums."""
-    done: list[Part] = []
-    remaining = list(reversed(parts))
-    while remaining:
-        part = remaining.pop()
-        if part.text != "...":
-            done.append(part)
-            continue
-        for side in (done, remaining):
-            if side and side[-1].text == ",":
-                side.pop()
-        ends = [side.pop() for side in (done, remaining) if side]
-        if [end.kind for end in ends] == ["sum", "sum"]:
-            opening, closing = ends[0]._replace(pieces=ends[0].pieces[:-1]), ends[1]._replace(pieces=ends[1].pieces[2:])
-            done.append(joined("sum", part.at, opening, ", ..., ", closing))
-        elif len(ends) == 2 and all(end.kind in ("factor", "number") and "(" not in end.text for end in ends):
-            comma = joined("sign", part.at, ",")
-            done += ends[0], comma, part, comma, ends[1]
-        else:
-            raise Unreadable("what these dots leave out would be a guess; write it with \\prod or \\sum", part.at)
-    return done

@@ -46,6 +46,15 @@ class Names:
             name.stem == "I" and "=" in spelling(name.arguments or name.subscript) and is_blackboard
         ):
             return self._indicator(name)
+        if name.stem in ("Var", "Cov") and name.arguments and not self.vocabulary.declares(name.stem):
+            return self._covariance(name, name.arguments)
+        if (
+            not name.subscript
+            and name.arguments is None
+            and (family := self.vocabulary.whole_family(name.stem))
+            and (family == "V" or token.font == "bf")
+        ):
+            return joined("factor", name.at, f"{name.stem}_{{{family}}}{name.primes}")
         self._respell(name)
         self.details.drop_parameters(name)
         head = joined("factor", name.at, quoted(name.stem), self._subscript(name), name.primes)
@@ -60,7 +69,7 @@ class Names:
         if definition := self.vocabulary.definitions.get(name.stem):
             functional = {f"[{distribution}]" for distribution in self.vocabulary.distributions}
             return definition.has_parameters or spelling(stream.ahead(3)) in functional
-        return name.stem in (*self.vocabulary.distributions, "H", "I", "KL", "D") or (
+        return name.stem in (*self.vocabulary.distributions, "H", "I", "KL", "D", "Var", "Cov") or (
             name.stem == "1" and not name.subscript
         )
 
@@ -102,12 +111,14 @@ class Names:
         is_built_in = not self.vocabulary.declares(name.stem)
         if name.stem == "D" and (below == "KL" or (not below and "||" in outermost(arguments))):
             name.stem, name.subscript = "KL", []
+        elif name.stem == "N" and len(split(arguments, ",")) == 1 and arguments and is_built_in:
+            name.stem = "nb"
         elif name.stem == "delta" and below and is_built_in:
             name.arguments = [*_index(name.subscript), *[Token(",", name.at)] * bool(arguments), *arguments]
             name.subscript = []
         elif name.stem in NODE_FUNCTIONS and below and not arguments and is_built_in:
             name.subscript, name.arguments = [], name.subscript
-        elif below and arguments and _echoes(name.subscript, arguments):
+        elif below and name.stem not in self.vocabulary.families and _echoes(name.subscript, arguments):
             name.subscript = []
 
     def _subscript(self, name: Name) -> Part:
@@ -138,9 +149,23 @@ class Names:
             for token, depth in with_depths(arguments)
         ]
 
-    def _expectation(self, name: Name, stream: Stream) -> Part:
+    def _averaging(self, name: Name) -> Part:
         under = [] if self.details.is_parameter(name.subscript, name) else name.subscript
-        opening = joined("prefix", name.at, *(("E_{", self.formula(under), "}[") if under else ("E[",)))
+        return joined("prefix", name.at, *(("E_{", self.formula(under), "}[") if under else ("E[",)))
+
+    def _covariance(self, name: Name, arguments: Tokens) -> Part:
+        inside, *conditions = split(arguments, "|")
+        sides = [self.formula(side) for side in split(inside, ",")]
+        if len(sides) > (2 if name.stem == "Cov" else 1):
+            raise Unreadable("these are too many arguments; write Var[f] or Cov[f, g]", name.at)
+        mean, f, g = self._averaging(name), sides[0], sides[-1]
+        end = joined("factor", name.at, *(part for given in conditions for part in (" | ", self.formula(given))), "]")
+        return joined(
+            "implied", name.at, "(", mean, "(", f, ") (", g, ")", end, " - ", mean, f, end, " ", mean, g, end, ")"
+        )
+
+    def _expectation(self, name: Name, stream: Stream) -> Part:
+        opening = self._averaging(name)
         if stream.takes(*_BRACKETS):
             return joined("factor", name.at, opening, self.formula(stream.bracketed()), "]")
         return opening._replace(closing=joined("factor", name.at, "]"))

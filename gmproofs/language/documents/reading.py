@@ -152,12 +152,13 @@ def _statement(claim: Claim, passage: _Passage, vocabulary: Vocabulary) -> Part:
         if not earlier or "_||_" in earlier[-1].relations:
             raise Unreadable("this goes on from no formula that could be read; write its left side", first.at)
         claim.tokens[:0] = earlier[-1].last_formula()
+    statement = translated(claim.tokens, vocabulary)
     if not claim.relations and first.text not in ("(", "not"):
         raise Unreadable("this formula claims nothing; a claim has =, <=, \\propto or \\perp", first.at)
     for before, token in pairwise(claim.last_formula()):
         if token.struck and before.text in ",|":
             raise Unreadable("it is unclear whether this still counts; add the step without it", token.at)
-    return translated(claim.tokens, vocabulary)
+    return statement
 
 
 @dataclass

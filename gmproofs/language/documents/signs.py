@@ -15,8 +15,8 @@ SEPARATORS = frozenset({",", ";", "|", "||", "~", "_||_", "not", "in", ":", *LOG
 BINDERS = frozenset({"sum", "prod", "int"})
 FUNCTIONS = frozenset({"log", "exp"})
 _BOUNDARIES = {"", "+", ROW, TAB, GAP, *RELATIONS, *SEPARATORS}
-TERM_STARTS = frozenset({*_BOUNDARIES, "(", "[", "\\{"})
-TERM_ENDS = frozenset({*_BOUNDARIES, "-", ".", ")", "]", "\\}"})
+TERM_STARTS = frozenset({*_BOUNDARIES, "(", "[", "\\{", "\\langle"})
+TERM_ENDS = frozenset({*_BOUNDARIES, "-", ".", ")", "]", "\\}", "\\rangle"})
 
 
 def _table(groups: dict[str, str], prefix: str = "") -> dict[str, str]:
@@ -66,7 +66,8 @@ OWN_SPELLINGS = {
             "": "par [ ] nonumber notag label tag vspace mspace vphantom color footnote require mkern kern mskip "
             "MoveEqLeft displaybreak allowbreak nobreak protect relax xspace delimsize mleft mright strut "
             "mathstrut thinspace medspace thickspace enspace negthinspace negmedspace space scriptstyle small "
-            "footnotesize scriptsize normalsize large qed qedhere square blacksquare Box checkmark > /",
+            "footnotesize scriptsize normalsize large qed qedhere square blacksquare Box checkmark > / "
+            "IEEEnonumber IEEEyesnumber IEEEyessubnumber numberthis noindent centering smallskip medskip bigskip",
             ROW: "\\ newline cr intertext shortintertext",
             GAP: "quad qquad hfill hspace hskip phantom hphantom eqno",
             "=": "triangleq coloneqq coloneq eqqcolon equiv doteq defeq xlongequal",
@@ -89,6 +90,7 @@ OWN_SPELLINGS = {
         prefix="\\",
     ),
     "&": TAB,
+    "$$": "",
     "~": "",
     "\\\n": "",
     "\\\t": "",

@@ -10,7 +10,7 @@ from pylatexenc.macrospec import LatexContextDb
 
 PARAGRAPH = "\\par"
 DIRECTIVE = "%"  # opens the text of a token that holds a `gm:` line
-OPENING, CLOSING = ("{", "(", "[", "\\{"), ("}", ")", "]", "\\}")
+OPENING, CLOSING = ("{", "(", "[", "\\{", "\\langle"), ("}", ")", "]", "\\}", "\\rangle")
 
 _DIRECTIVE = re.compile(r"[%\s]*gm\s*:", re.IGNORECASE)
 _ENVIRONMENT = re.compile(r"\s*\{\s*([^\s{}*]+)\*?\s*\}")

@@ -11,9 +11,10 @@ from typing import NamedTuple
 from gmproofs.errors import InputError
 from gmproofs.language.graph_files import read_graph
 from gmproofs.language.source import Source
+from gmproofs.language.spellings import plain_name
 from gmproofs.language.tokens import MODEL_WORDS, Line, read_lines
 
-BUILT_IN = frozenset({"log", "exp", "do", "KL", "Pr"})
+BUILT_IN = frozenset({"log", "exp", "do", "KL", "Pr", "Var", "Cov"})
 NODE_FUNCTIONS = frozenset({"pa", "ch", "an", "de", "nd", "nb"})
 _CLAUSE = re.compile(r"(\w+) ?(?:in |=|∈)((?:\([^()]*\)|[^,()])*)")
 
@@ -32,6 +33,8 @@ class Vocabulary:
     variables: set[str] = field(default_factory=set)  # likewise
     indices: set[str] = field(default_factory=set)
     ranges: set[tuple[str, str]] = field(default_factory=set)
+    families: set[str] = field(default_factory=set)  # stems that are declared with an index
+    unsubscripted: set[str] = field(default_factory=set)
     reals: set[str] = field(default_factory=set)
     distributions: set[str] = field(default_factory=lambda: {"p", "P"})
     definitions: dict[str, Definition] = field(default_factory=dict)
@@ -42,9 +45,19 @@ class Vocabulary:
     def knows(self, name: str) -> bool:
         return name in BUILT_IN or self.declares(name)
 
+    def whole_family(self, stem: str) -> str:
+        """The subscript that takes in all of x_1, x_2, ..., if no `x` is declared by itself."""
+        if stem.lower() in self.unsubscripted:
+            return ""
+        if stem.lower() in self.variables:
+            return ">= 0"
+        return "V" if stem in "xX" and self.indices & {name for name, span in self.ranges if "(" in span} else ""
+
     def range_of(self, index: str) -> str:
-        """The graph, or the `1..n`, that the theorem gives this index wherever it names it."""
+        """The graph or the `1..n` that the theorem always gives this index, or else its variables' subscripts."""
         ranges = {span for name, span in self.ranges if name == index}
+        if not ranges and len(index) == 1 and not self.declares(index):
+            ranges = {span for name, span in self.ranges if not name}
         span = " ".join(ranges)
         return span if re.fullmatch(r"(1\.\.)?\w+", span) else ""
 
@@ -62,11 +75,18 @@ class Vocabulary:
         names = [token.text for token in tokens if token.kind in ("name", "string")]
         if line.word == "let" and "=" in kinds:
             head = kinds[: kinds.index("=")]
-            self.definitions[tokens[0].text] = Definition("[" in head, "(" in head, frozenset(names[1:]))
+            definition = Definition("[" in head, "(" in head, frozenset(names[1:]))
+            self.definitions[tokens[0].text] = definition
+            self.definitions.setdefault(tokens[0].text.partition("_")[0], definition)
             self.names |= _with_stems(names[:1])
+            self.unsubscripted.add(tokens[0].text.lower())
             return
+        self.families.update(map(plain_name, re.findall(r"([^\W_]+)_(?:[{\d]|\w\b)", line.text())))
         clauses = _CLAUSE.findall(line.text())
         self.ranges.update((index, span.replace(" ", "")) for index, span in clauses)
+        if line.word in (*MODEL_WORDS, "values"):
+            spans = re.findall(r"(\w+)(?::|\.\.)([\w+-]+)", line.text())
+            self.ranges.update(("", f"{first}..{last}") for first, last in spans)
         if line.word == "for":
             names = [index for index, _ in clauses]
             self.indices.update(names)
@@ -80,6 +100,7 @@ class Vocabulary:
         elif line.word == "real":
             self.reals.update(names)
         self.names |= _with_stems(names)
+        self.unsubscripted.update(re.findall(r"\b[^\W_]+\b", line.text().lower()))
 
 
 def _with_stems(names: list[str]) -> set[str]:

@@ -3,11 +3,12 @@
 import re
 
 from gmproofs.language.documents.signs import TEXT
-from gmproofs.language.documents.tokens import Stream, Token, Tokens, spelling
+from gmproofs.language.documents.tokens import Stream, Token, Tokens, Unreadable, spelling
 from gmproofs.language.documents.vocabulary import NODE_FUNCTIONS, Vocabulary
 
 _LONGEST_NAME = 40
 _SYNONYMS = {"ln": "log", "Log": "log", "Pr": "p", "Prob": "p", "Pa": "pa", "PA": "pa", "DKL": "KL"}
+_SYNONYMS |= {"ne": "nb", "nbr": "nb", "MB": "blanket", "var": "Var", "cov": "Cov"}
 
 
 def words(tokens: Tokens, vocabulary: Vocabulary) -> list[Token]:
@@ -17,7 +18,9 @@ def words(tokens: Tokens, vocabulary: Vocabulary) -> list[Token]:
         text = token.text
         if text.isdigit() or (text == "." and stream.peek().isdigit()):
             while stream.peek().isdigit() or re.fullmatch(r"\.\d+", spelling(stream.ahead(2))):
-                text += stream.take().text
+                if stream.last.at + 1 < stream.take().at:
+                    raise Unreadable("these digits stand apart; close the gap, or put \\cdot there", stream.last.at)
+                text += stream.last.text
         elif len(text) == 1 and text.isalpha() and stream.peek().isalnum():
             text = _word(token, stream, vocabulary)
         elif token.font == TEXT and re.fullmatch("d.", text) and not _is_known(text, vocabulary):

@@ -1,9 +1,11 @@
 """Graph files: only the nodes and edges are read, never the states or the tables."""
 
 import re
+import unicodedata
 from collections.abc import Callable
 from pathlib import Path
 
+from gmproofs import limits
 from gmproofs.errors import InputError
 from gmproofs.language.graph_files.bif import read_bif, read_xmlbif
 from gmproofs.language.graph_files.dagitty import read_dagitty
@@ -12,8 +14,6 @@ from gmproofs.language.graph_files.drawing import Drawing, GraphFile
 from gmproofs.language.graph_files.edge_lists import read_edge_list
 
 __all__ = ["GraphFile", "read_graph"]
-
-GRAPH_FILE_BYTES = 50_000_000
 
 _BY_SUFFIX: dict[str, Callable[[Drawing], None]] = {
     ".bif": read_bif,
@@ -39,9 +39,9 @@ def read_graph(path: Path, directed: bool) -> GraphFile:
         suffix = path.resolve().suffix.lower()
         if suffix not in _BY_SUFFIX:
             raise InputError(f"'{path}' is not named as a graph file; use one of {' '.join(_BY_SUFFIX)}")
-        if path.stat().st_size > GRAPH_FILE_BYTES:
-            raise InputError(f"'{path}' is over {GRAPH_FILE_BYTES:,} bytes; save its edges alone")
-        text = path.read_text(encoding="utf-8-sig")
+        if path.stat().st_size > limits.FILE_BYTES:
+            raise InputError(f"'{path}' is over {limits.FILE_BYTES:,} bytes; save its edges alone")
+        text = unicodedata.normalize("NFC", path.read_text(encoding="utf-8-sig"))
     except UnicodeDecodeError:
         raise InputError(f"'{path}' is not UTF-8 text; save it as UTF-8") from None
     except OSError as error:

@@ -1,13 +1,11 @@
 """What every format's reader fills in."""
 
-import unicodedata
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from gmproofs import limits
 from gmproofs.algebra.graph import Graph
 from gmproofs.errors import InputError, Location
-
-GRAPH_FILE_EDGES = 1_000_000
 
 
 class GraphFile(NamedTuple):
@@ -33,7 +31,7 @@ class Drawing:
         return InputError(message, Location(self.file, line, column))
 
     def node(self, name: str, at: int) -> str:
-        name = unicodedata.normalize("NFC", " ".join(name.split()))
+        name = " ".join(name.split())
         if not name or not name.isprintable():
             raise self.error("a node's name is empty or has a control character; rename it", at)
         self._nodes[name] = None
@@ -51,8 +49,8 @@ class Drawing:
         edges = self._confounded if arrow == "<->" else self._edges
         if arrow in ("->", "<-") or (head, tail) not in edges:
             edges[(head, tail) if arrow == "<-" else (tail, head)] = None
-        if len(edges) > GRAPH_FILE_EDGES:
-            raise self.error(f"this graph has over {GRAPH_FILE_EDGES:,} edges; use a part of it", at)
+        if len(edges) > limits.EDGES:
+            raise self.error(f"this graph has over {limits.EDGES:,} edges; use a part of it", at)
 
     def finished(self) -> GraphFile:
         if not self._nodes:

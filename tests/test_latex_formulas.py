@@ -1,0 +1,168 @@
+"""Each LaTeX formula must be read as exactly the claim beside it, or be refused for the cause beside it."""
+
+import pytest
+
+from gmproofs.errors import InputError
+from gmproofs.language.documents import read_document
+from gmproofs.language.source import Source
+from gmproofs.language.theorems import read_theorems
+
+DECLARATIONS = """for n in 4..4, t in 2..2
+vars A, B, C, X, Y, Z, Rain, w_{1:n}
+states Y = 2
+dist q, p_hat(X)
+function f(X), g(X)
+real a0, eta, mu, s, u
+let L = sum[z] eta q(z) log q(z)
+let alpha_i(w_i) = p(w_{1:i})
+let m[i, j](w_j) = p(w_i | w_j)
+"""
+MACROS = r"""
+\newcommand{\E}[2][]{\mathbb{E}_{#1}\left[#2\right]}
+\newcommand\given[1][]{\:#1\vert\:}
+\renewcommand{\P}{\mathbb{P}} \providecommand{\P}{q}
+\def\cond#1#2{p(#1 \mid #2)}
+\def\odd(#1){#1}
+\let\oldsum\sum \renewcommand*{\sum}{\oldsum\limits}
+\DeclareMathOperator*{\KL}{KL}
+\DeclarePairedDelimiter{\paren}{(}{)}
+\DeclarePairedDelimiterX{\divergence}[2]{(}{)}{#1\;\delimsize\|\;#2}
+\NewDocumentCommand{\joint}{m m}{p(#1, #2)}
+\newcommand\independent{\protect\mathpalette{\protect\independenT}{\perp}}
+\newcommand{\dependent}{\not\mathrel{\rotatebox[origin=c]{90}{$\models$}}}
+\newcommand{\both}{s + u}
+\def\forever{\forever} \newcommand{\double}[1]{\double{#1#1}}
+"""
+
+
+def claims_of(source):
+    theorems, errors = read_theorems(source)
+    if errors:
+        raise errors[0]
+    instance = next(theorems[0].instances())
+    claims = [instance.claim(statement) for statement in theorems[0].statements]
+    return [[step[:2] for step in claim.steps] if hasattr(claim, "steps") else claim for claim in claims]
+
+
+def read(formula):
+    lines = "".join(f"% gm: {line}\n" for line in DECLARATIONS.splitlines())
+    text = f"{MACROS}{lines}% gm: show\n\\begin{{align}}{formula}\n\\end{{align}}"
+    document = read_document("notes.tex", text, None, False, False, None)
+    if document.errors:
+        raise document.errors[0]
+    return claims_of(document.source)
+
+
+def table(rows):
+    return [[cell.strip() for cell in row.split("  →  ")] for row in rows.strip().splitlines()]
+
+
+FORMULAS = r"""
+P(X=x \mid Y=y) \Pr[a|b] \P(a \vert b) p\left(a \middle| b\right)  →  p(x | y) p(a | b) p(a | b) p(a | b)
+\cond{a}{b} p(a \given b) p(a \given[\big] b) \joint ab  →  p(a | b) p(a | b) p(a | b) p(a, b)
+P(A \cap B) p_{X|Y}(x|y) P(y \mid \mathrm{Rain}, Rain)  →  p(a, b) p(x | y) p(y | Rain)
+p_\theta(x|z) p(z) p(a; \theta) p(b | c, \theta)  →  p(x | z) p(z) p(a) p(b | c)
+\hat p(x) \hat{p}(x^\prime) p(\mathbf{z})  →  p_hat(x) p_hat(x') p(z)
+su + a0 + \eta\mu  →  s u + a0 + eta mu
+2\both + \paren*{\both} u  →  2 s + u + (s + u) u
+s^12 + s^{12} + 1.5  →  s^1 * 2 + s^12 + 3/2
+\frac{s + u}{su} \mu + \dfrac12 + {s \over u}  →  ((s + u) / (s u)) mu + 1/2 + s / u
+s / \frac{u}{\mu} + \sqrt{s}u + \sqrt[3]{s} + 3!  →  s / (u / mu) + sqrt(s) u + s^(1/3) + factorial(3)
+\binom{4}{s}  →  factorial(4) / (factorial(s) factorial(4 - s))
+e^{s + u} u + \exp\{s\} u + \ln{su} + \log_e s  →  exp(s + u) u + exp(s) u + log(s u) + log(s)
+\sum_{x \in \mathcal X} \sum_{y, z} p(x, y, z) + \log|\mathcal{X}|  →  sum[x] sum[y, z] p(x, y, z) + log card(X)
+\sum_{w_1}\cdots\sum_{w_n} p(w_1, \ldots, w_n)  →  sum[w_{1:4}] p(w_{1:4})
+p(\mathbf w) p(w_t | w_{\setminus t}) p(w_{1..t}) p(w^{(t)})  →  p(w_{1:4}) p(w_2 | w_1, w_3, w_4) p(w_1, w_2) p(w_2)
+\sum_{i=1}^t \sum_{j \neq i} p(w_i | w_j)  →  sum[i = 1..2] p(w_i | w_{3 - i})
+\prod_i p(w_i) + \sum_{1 \le i \le t} p(w_i)  →  prod[i = 1..4] p(w_i) + (p(w_1) + p(w_2))
+\sum_{x' \ne x} p(x')  →  sum[x'] (1 - delta(x', x)) p(x')
+\sum_{k=1}^K P(Z = k) P(X = i | Z = k)  →  sum[z'] p(z') p(x' | z')
+\prod_{i=1}^t p(w_i) \prod_{i=3}^n p(w_i)  →  (prod[i = 1..2] p(w_i)) prod[i = 3..4] p(w_i)
+\log \prod_{i=1}^t p(w_i) \prod_{j=3}^n p(w_j)  →  log((prod[i = 1..2] p(w_i)) prod[i = 3..4] p(w_i))
+\prod_{i=1}^t p(w_i) \prod_{j=1}^t p(w_j | w_i)  →  prod[i = 1..2] p(w_i) prod[j = 1..2] p(w_j | w_i)
+p(w_1) p(w_2|w_1) \cdots p(w_n|w_{n-1})  →  p(w_1) prod[i = 2..4] p(w_i | w_{i-1})
+H(w_1) + \dots + H(w_n)  →  sum[i = 1..4] H(w_i)
+\int p(x|z) + p(z) \,\mathrm{d}z + \int dz\, p(z)  →  sum[z] (p(x | z) + p(z)) + sum[z] p(z)
+\int_0^\infty e^{-v} dv\, s  →  (int[v = 0..oo] exp(-v)) s
+\frac{\partial^2 L}{\partial \eta^2} + \frac{d}{d\eta} \log L(\eta)  →  diff(diff(L, eta), eta) + diff(log L, eta)
+\E[z \sim q_\phi]{f(x)} + \mathbb{E}_{q(x)} \log q(x) + \E{f(x)}^2  →  E_{z ~ q}[f(x)] + E_{q(x)}[log q(x)] + E[f(x)]^2
+\langle f(x) \rangle_{q(x)}  →  E_{q(x)}[f(x)]
+\mathrm{Cov}[f(x), g(x) | y]  →  E[f(x) g(x) | y] - E[f(x) | y] E[g(x) | y]
+D_{KL}(q \| p) + \KL\divergence{q(z)}{p(z|x)} + \mathcal{L}(q, \theta)  →  KL(q || p) + KL(q(z) || p(z | x)) + L
+\mathbb{1}[x = x'] \delta_{x, x'} \mathbb{I}(y = 1)  →  delta(x, x') delta(x, x') delta(y, 1)
+\alpha_{t-1}(w_{t-1}) \alpha_t(w_t) m_{1 \to t}(w_t)  →  p(w_1) p(w_1, w_2) p(w_1 | w_2)
+\underbrace{\sum_x p(x)}_{=1} \cancel{p(x)} \textcolor{red}{s}  →  (sum[x] p(x)) p(x) s
+"""
+
+
+@pytest.mark.parametrize(("latex", "plain"), table(FORMULAS))
+def test_formula(latex, plain):
+    assert read(f"0 = {latex}") == claims_of(Source.plain("", f"{DECLARATIONS}show 0 = {plain}"))
+
+
+DISPLAYS = r"""
+A \perp\!\!\!\perp B, C \mid X  →  A _||_ B, C | X
+A \independent B, \quad A \not\perp B \text{ and } A \dependent C  →  A _||_ B; not A _||_ B; not A _||_ C
+A ⫫ B \text{ and } A \bot C \\ \Rightarrow B \perp C  →  A _||_ B and A _||_ C => B _||_ C
+s &= u \label{one} \nonumber \\[2pt] &\overset{(a)}{\leq} \mu. \tag{$*$}  →  s = u <= mu
+s & = & u \\ & & {} - \mu \\ & \stackrel{\text{def}}{=} & 1  →  s = u - mu = 1
+s ={}& u + \\ & \mu \\ &\quad \times s \\ &\quad u  →  s = u + mu s u
+s &= \left( u \right. \\ & \left. + \mu \right) s  →  s = (u + mu) s
+& s \\ &= u \\ -u &= 1  →  s = u; -u = 1
+s &= 1 & u &= 2 \\ &= 3 & &= 4  →  s = 1 = 3; u = 2 = 4
+s = 1, u = 2 \\ \implies \mu = 3  →  s = 1; u = 2; mu = 3
+s &= u && \text{by } A \perp B \\ &= 1 && (u = 1) \\ &= 2 & \text{(Bayes)}  →  s = u = 1 = 2
+\text{Bayes: } s = u \quad \forall x, y \\ = 1 \qquad (3)  →  s = u = 1
+\boxed{p(x|z) = p(x)} \quad \text{whenever } p(z) > 0  →  p(x | z) = p(x)
+p(x|z) \propto_x p(x, z)  →  p(x | z) propto[x] p(x, z)
+p(a|b) &= p(a) % gm: by A _||_ B  →  p(a | b) = p(a) by A _||_ B
+"""
+
+
+@pytest.mark.parametrize(("latex", "plain"), table(DISPLAYS))
+def test_display(latex, plain):
+    assert read(latex) == claims_of(Source.plain("", DECLARATIONS + "show " + plain.replace(";", "; show")))
+
+
+REFUSED = r"""
+s = \log \frac{s}{u} \mu  →  could be log
+s = s / u \mu  →  ambiguous
+s = \prod_{i=1}^n p(w_i | x) p(x)  →  inside or outside
+s = \mathbb{E}_q f(x) g(x)  →  how many factors
+s = u {s + u}  →  do not print
+s = u - \underbrace{s + u}_{1}  →  do not print
+s = 2\frac{1}{2}  →  mixed number
+s = 2\,1  →  stand apart
+p(w_12) = 1  →  formula
+p(x) = p_\theta(x)  →  different parameters
+p_\theta(x) = p_{\theta'}(z)  →  different parameters
+p(\mathbf x) = p(x)  →  different fonts
+P(A \cup B) = 1  →  union of events
+H(X) = \log_2 s  →  natural
+s \approx u  →  only exact
+s \overset{+}{=} u  →  may change its meaning
+A \perp_G B  →  may change its meaning
+s = u \quad \text{if } A \perp B  →  limits the claim
+s = u \quad \forall x \neq x'  →  limits the claim
+s = u \text{ turns into } u = s  →  between two formulas
+s &= u \\ & \mu \\ &= 1  →  or be a new one
+p(a | b) = p(a | b, \cancel{c})  →  still counts
+s = p(w_1) \cdots p(w_n | w_{n-1}, x)  →  would be a guess
+s = \int e^{-u} du  →  range of this integral
+s = \sum p(x)  →  runs over
+s = \left(\begin{array}{c} 1 \\ 2 \end{array}\right)  →  matrix
+s = (u]  →  not closed
+s + u  →  claims nothing
+= u  →  goes on from no formula
+s = \undefined  →  no meaning
+s = \odd(u)  →  cannot be read
+s = \forever  →  never stops
+s = \double{u}  →  never stops
+"""
+
+
+@pytest.mark.parametrize(("latex", "cause"), [*table(REFUSED), pytest.param("{" * 50_000, "nest", id="braces")])
+def test_what_is_unclear_is_refused_at_its_place(latex, cause):
+    with pytest.raises(InputError, match=cause) as caught:
+        read(latex)
+    assert caught.value.location.source_line == r"\begin{align}" + latex
