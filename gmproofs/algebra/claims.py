@@ -17,6 +17,7 @@ from gmproofs.algebra.formulas import (
     Values,
     difference,
     generic_values,
+    subformulas,
     variables_of,
 )
 from gmproofs.algebra.graph import Graph
@@ -172,3 +173,7 @@ def variables_in(*claims: Claim) -> tuple[str, ...]:
         elif isinstance(claim, Factorizes):
             found += claim.graph.nodes
     return tuple(dict.fromkeys(found))
+
+
+def has_do(*claims: Claim) -> bool:
+    return any(isinstance(part, Probability) and part.do for part in subformulas(*sides(*claims)))

@@ -62,7 +62,8 @@ class Part(NamedTuple):
 
     @property
     def formula(self) -> Formula:
-        term = f.Mul((self.multiplier, self.source.gap)) if self.source else self.multiplier
+        factors = (self.multiplier, self.source.gap if self.source else f.ONE)
+        term = f.product_of(factor for factor in factors if factor != f.ONE)
         return f.Sum(self.over, term) if self.over else term
 
 

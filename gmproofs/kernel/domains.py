@@ -111,7 +111,7 @@ def requirements(setting: Setting, *formulas: Formula) -> list[Requirement]:
             case f.Derivative():
                 parts = (derivative(formula),)
             case f.Binder(values):
-                over = over.union(values)
+                over = (over & formula.free).union(values)
                 beside = None if isinstance(formula, f.Product) else beside
             case f.Call("log"):
                 in_log = True
@@ -188,6 +188,7 @@ def is_guaranteed(wanted: Requirement, known: Iterable[Requirement]) -> bool:
     # Either it is required outright, or the same factors excuse both; and over all the same values.
     usable = [x for x in known if x.beside in ((), wanted.beside or ()) and ranging & x.free <= x.over]
     nonzero = [part for other in usable if other.kind not in ("root", "power") for part, _ in flattened(other.formula)]
+    nonzero += wanted.beside or ()
     if all(any(covers(other, part) for other in nonzero) for part, _ in flattened(wanted.formula)):
         is_signed = all(isinstance(part, f.Probability) for part, _ in flattened(wanted.formula))
         if is_signed or wanted.kind == "divisor":

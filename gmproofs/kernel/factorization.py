@@ -12,6 +12,7 @@ from gmproofs.algebra.claims import (
     Factorizes,
     Independent,
     Relation,
+    has_do,
     ordered_markov,
     sides,
     variables_in,
@@ -100,12 +101,9 @@ def by_family(membership: Proof, inner: Proof, carried: Sequence[Proof] = ()) ->
     claims = tuple(proof.claim for proof in carried)
     require_setting(family_setting(setting, graph, claims), [inner])
     require(set(variables_in(inner.claim, *claims)) <= set(graph.nodes), "a variable is outside the graph")
-    for part in f.subformulas(*sides(inner.claim, *claims)):
-        require(not (isinstance(part, Probability) and part.do), "do(...) belongs to the declared DAG")
-        require(
-            not (isinstance(part, f.Apply) and part.function.name == "φ"),
-            "a function has the potentials' name",
-        )
+    require(not has_do(inner.claim, *claims), "do(...) belongs to the declared DAG")
+    names = (part.function.name for part in f.subformulas(*sides(inner.claim, *claims)) if isinstance(part, f.Apply))
+    require("φ" not in names, "a function has the potentials' name")
     return Proof(setting, inner.claim, "family", (membership, *carried, inner))
 
 

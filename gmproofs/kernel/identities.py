@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from gmproofs.algebra import formulas as f
 from gmproofs.algebra.atoms import Event, Polynomial
-from gmproofs.algebra.claims import Claim, Relation, sides, variables_in
+from gmproofs.algebra.claims import Claim, Relation, has_do, sides, variables_in
 from gmproofs.algebra.formulas import Formula, Value
 from gmproofs.algebra.models import Setting, Tabulated, Unconstrained
 from gmproofs.algebra.worlds import World
@@ -32,9 +32,9 @@ class Rewriting(NamedTuple):
     right: Polynomial
 
 
-def by_normal_form(setting: Setting, claim: Relation, unroll: bool = False, any_p: bool = False) -> Proof | None:
+def by_normal_form(setting: Setting, claim: Relation, unroll: bool = False) -> Proof | None:
     """The sides have one normal form or, for `<=` and `>=`, differ by one that is plainly not negative."""
-    forms = NormalForm(_without_model(setting) if any_p else setting, unroll)
+    forms = NormalForm(setting, unroll)
     try:
         left, right = forms.read(claim.left, claim.right)
     except ZeroDivisor:
@@ -45,8 +45,7 @@ def by_normal_form(setting: Setting, claim: Relation, unroll: bool = False, any_
     return None
 
 
-def _without_model(setting: Setting) -> Setting:
-    """What holds for every distribution holds for the model's."""
+def without_model(setting: Setting) -> Setting:
     return replace(setting, model=Unconstrained(setting.model.variables), assumptions=())
 
 
@@ -62,6 +61,18 @@ def by_states(setting: Setting, claim: Relation, cases: Sequence[Proof]) -> Proo
     require_setting(setting, cases)
     require([case.claim for case in cases] == state_cases(setting, claim), "a case is missing")
     return cases[0] if cases[0].claim == claim else Proof(setting, claim, "states", tuple(cases))
+
+
+def by_generality(setting: Setting, general: Proof) -> Proof:
+    """A proof that leaves some fixed numbers of states free, or that holds for every p, covers this setting."""
+    fewer = general.setting.states
+    require(fewer.items() <= setting.states.items(), "a state count differs")
+    if general.setting.model == setting.model:
+        require_setting(replace(setting, states=fewer), [general])
+    else:
+        require_setting(replace(without_model(setting), states=fewer), [general])
+        require(not has_do(general.claim), "do(...) belongs to the declared DAG")
+    return Proof(setting, general.claim, "generality", (general,))
 
 
 def expanded_gaps(setting: Setting, claim: Relation) -> Iterator[bool | None]:
@@ -95,7 +106,7 @@ def by_evaluation(setting: Setting, claim: Claim) -> Proof | None:
 
 def entropy_form(setting: Setting, formula: Formula) -> dict[frozenset[str], Fraction] | None:
     """Coefficients c such that the formula, wherever it is defined, is the sum of c[S] H(S) under p."""
-    forms = NormalForm(_without_model(setting))
+    forms = NormalForm(without_model(setting))
     coefficients = {}
     try:
         for monomial, number in forms.read(formula)[0].items():

@@ -48,16 +48,20 @@ class NormalForm(Sums):
         self._marginals: dict[tuple[str, Values, Values], Polynomial] = {}
 
     def read(self, *formulas: Formula) -> list[Polynomial]:
-        """The sides of one relation, which is claimed only where their logs and roots of reals are defined."""
+        """The sides of one relation, which is claimed only where their logs and roots are defined."""
         for claim in self.setting.assumptions:
             if isinstance(claim, Relation) and claim.operator != "=":
                 gap = claim.gap
                 if is_about_reals(gap) and not requirements(self.setting, gap):
                     self.bounds.append((self.of(gap, {}), NONNEGATIVE if "=" in claim.operator else POSITIVE))
         require_slow_growth(self.setting, *formulas)
-        for part, kind, beside, _ in requirements(self.setting, *formulas) if self.setting.reals else ():
-            if beside == () and kind in ("log", "root") and is_about_reals(part):
-                self.bounds.append((self.of(part, {}), POSITIVE if kind == "log" else NONNEGATIVE))
+        has_signed = self.setting.reals or any(function.sign is Sign.ANY for function in self.setting.functions)
+        for risk in requirements(self.setting, *formulas) if has_signed else ():
+            is_strict = risk.kind == "log"
+            if not (risk.excusable or risk.bound) and (
+                is_strict or (risk.kind == "root" and is_about_reals(risk.formula))
+            ):
+                self.bounds.append((self.of(risk.formula, {}), POSITIVE if is_strict else NONNEGATIVE))
         return [self.of(formula, {}) for formula in formulas]
 
     def of(self, formula: Formula, names: Names) -> Polynomial:

@@ -2,7 +2,9 @@
 
 from collections.abc import Iterable
 from fractions import Fraction
-from math import floor, lcm
+from itertools import chain
+from math import floor, gcd, lcm
+from typing import Any
 
 from flint import fmpq, fmpq_mpoly_ctx
 
@@ -68,6 +70,35 @@ def evident_sign(polynomial: Polynomial) -> int:
     return ANY if ANY in signs else max(signs, default=NONNEGATIVE)
 
 
+def lowered(monomial: Monomial, divisor: Iterable[tuple[Atom, Rational]]) -> Monomial:
+    powers = dict(monomial)
+    for atom, exponent in divisor:
+        powers[atom] = powers.get(atom, 0) - exponent
+    return tuple(sorted(factor for factor in powers.items() if factor[1]))
+
+
+def _irreducible(polynomial: Polynomial) -> tuple[Fraction, list[tuple[Polynomial, int]]]:
+    """A number, and factors with their multiplicities. A root of an atom counts as an indeterminate."""
+    if len(polynomial) <= 1:
+        return Fraction(sum(polynomial.values())), []
+    if all(len(monomial) <= 1 and all(k == 1 for _, k in monomial) for monomial in polynomial):
+        return Fraction(1), [(polynomial, 1)]
+    rows = [dict(monomial) for monomial in polynomial]
+    units = {atom: lcm(*(row.get(atom, 0).denominator for row in rows)) for atom in sorted(set().union(*rows))}
+    vectors = [tuple(int(row.get(atom, 0) * unit) for atom, unit in units.items()) for row in rows]
+    if max(len(rows), len(units), *map(sum, vectors)) > _MOST_TO_FACTOR:
+        raise OutOfReach("a divisor is too large to factor")
+    coefficients = (fmpq(*coefficient.as_integer_ratio()) for coefficient in polynomial.values())
+    ring = fmpq_mpoly_ctx.get(("a", len(units)), "lex")
+    content, parts = ring.from_dict(dict(zip(vectors, coefficients, strict=True))).factor()
+
+    def monomial(vector: Iterable[Any]) -> Monomial:
+        return tuple((a, _rational(fmpq(k, unit))) for (a, unit), k in zip(units.items(), vector, strict=True) if k)
+
+    factors = [({monomial(vector): _rational(c) for vector, c in part.terms()}, int(k)) for part, k in parts]
+    return Fraction(_rational(content)), factors
+
+
 class Polynomials:
     def __init__(self) -> None:
         self.events: list[Event] = []
@@ -129,29 +160,20 @@ class Polynomials:
         powers: Factors = {}
         if len(polynomial) > 1:
             polynomial, powers = self.cleared(polynomial)
-        rows = [dict(monomial) for monomial in polynomial]
-        atoms = sorted({atom for row in rows for atom in row})
-        common = {atom: min(row.get(atom, 0) for row in rows) for atom in atoms}
-        for atom, exponent in common.items():
-            powers[atom] = powers.get(atom, 0) + exponent
-        number = Fraction(sum(polynomial.values()))
-        if len(rows) > 1:
-            units = {a: lcm(*((row.get(a, 0) - common[a]).denominator for row in rows)) for a in atoms}
-            vectors = [tuple(int((row.get(a, 0) - common[a]) * units[a]) for a in atoms) for row in rows]
-            if max(len(rows), len(atoms), *map(sum, vectors)) > _MOST_TO_FACTOR:
-                raise OutOfReach("a divisor is too large to factor")
-            coefficients = (fmpq(*coefficient.as_integer_ratio()) for coefficient in polynomial.values())
-            ring = fmpq_mpoly_ctx.get(("a", len(atoms)), "lex")
-            content, parts = ring.from_dict(dict(zip(vectors, coefficients, strict=True))).factor()
-            number = Fraction(_rational(content))
-            for part, multiplicity in parts:
-                body: Polynomial = {}
-                for vector, coefficient in part.terms():
-                    exponents = ((a, Fraction(int(k), units[a])) for a, k in zip(atoms, vector, strict=True) if k)
-                    body[tuple((a, constant(k)[()]) for a, k in exponents)] = _rational(coefficient)
-                group = compound("group", body, evident_sign(body))
-                powers[group] = powers.get(group, 0) + int(multiplicity)
-        return number, {atom: exponent for atom, exponent in powers.items() if exponent}
+        uses: dict[Atom, list[Rational]] = {}
+        for atom, exponent in chain(*polynomial):
+            uses.setdefault(atom, []).append(exponent)
+        common = {atom: k for atom, ks in uses.items() if (k := min(ks if len(ks) == len(polynomial) else [0, *ks]))}
+        number, parts = _irreducible({lowered(m, common.items()): c for m, c in polynomial.items()})
+        for part, multiplicity in parts:
+            # Whole coprime coefficients, the first of them positive.
+            unit = Fraction(gcd(*(c.numerator for c in part.values())), lcm(*(c.denominator for c in part.values())))
+            unit *= 1 if part[min(part)] > 0 else -1
+            body: Polynomial = {monomial: int(coefficient / unit) for monomial, coefficient in part.items()}
+            number *= unit**multiplicity
+            group = compound("group", body, evident_sign(body))
+            powers[group] = powers.get(group, 0) + multiplicity
+        return number, dict(lowered(tuple(powers.items()), ((atom, -k) for atom, k in common.items())))
 
     def reduced(self, polynomial: Polynomial) -> Polynomial:
         """Over a common denominator, in lowest terms."""

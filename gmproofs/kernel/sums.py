@@ -24,7 +24,7 @@ from gmproofs.algebra.atoms import (
 )
 from gmproofs.algebra.formulas import Value, Values
 from gmproofs.errors import OutOfReach
-from gmproofs.kernel.polynomials import Factors, Polynomials, ZeroDivisor, add, constant, evident_sign, scale
+from gmproofs.kernel.polynomials import Factors, Polynomials, ZeroDivisor, add, constant, evident_sign, lowered, scale
 
 Name = TypeVar("Name", bound=Hashable)
 
@@ -164,8 +164,7 @@ class Sums(Polynomials):
         if len(polynomial) > 1 or any(dict(monomial).get(atom, 0) < exponent for atom, exponent in lead):
             return None
         rest = {term: -other for term, other in group.body if term != lead}
-        lowered = ((atom, exponent - dict(lead).get(atom, 0)) for atom, exponent in monomial)
-        quotient: Polynomial = {tuple(factor for factor in lowered if factor[1]): Fraction(coefficient) / number}
+        quotient: Polynomial = {lowered(monomial, lead): Fraction(coefficient) / number}
         return add([self.multiply([quotient, alone(group)]), self.multiply([quotient, rest])])
 
     def substitute(self, polynomial: Polynomial, names: Mapping[Value, Value]) -> Polynomial:

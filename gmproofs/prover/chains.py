@@ -34,10 +34,11 @@ def join_steps(chain: Outcome, ends: Outcome) -> None:
         if step.proof is None or not isinstance(step.claim, Relation):
             return
         own = [Part(f.ONE, Instance(step.proof))]
-        if step.proof.rule == "normal form":
+        core = step.proof.premises[0] if step.proof.rule == "generality" else step.proof
+        if core.rule == "normal form":
             own = []
-        elif step.proof.rule == "certificate" and isinstance(step.proof.evidence, tuple):
-            own = step.proof.evidence[0]
+        elif core.rule == "certificate" and isinstance(core.evidence, tuple):
+            own = core.evidence[0]
         is_reversed = step.claim.operator == "=" and "<" in claim.operator
         parts += [part._replace(multiplier=f.negative(part.multiplier)) for part in own] if is_reversed else own
     with suppress(OutOfReach):

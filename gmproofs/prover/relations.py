@@ -1,22 +1,24 @@
 """The methods for an equation or an inequality."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from gmproofs.algebra import formulas as f
-from gmproofs.algebra.claims import Claim, Relation, variables_in
-from gmproofs.algebra.models import Tabulated
+from gmproofs.algebra.claims import Claim, Relation, has_do, variables_in
+from gmproofs.algebra.models import Setting, Tabulated, Unconstrained
 from gmproofs.kernel.certificates import Instance, Part, by_certificate
 from gmproofs.kernel.domains import requirements
 from gmproofs.kernel.equations import by_rewriting, equations_of, rewritten
 from gmproofs.kernel.identities import (
     by_evaluation,
     by_expansion,
+    by_generality,
     by_normal_form,
     by_states,
     entropy_form,
     state_cases,
+    without_model,
 )
 from gmproofs.kernel.logic import by_both_bounds
 from gmproofs.kernel.proofs import Proof
@@ -57,10 +59,12 @@ class Relations:
         setting, is_equation = self.given.setting, claim.operator == "="
         if not self.thorough:
             return
+        if not is_equation:
+            yield partial(_for_any_p, setting, claim, partial(find_certificate, premises=(), unroll=False))
         if setting.assumptions or not is_equation:
             yield partial(self._by_certificate, claim)
             if self._has_fixed_states(claim):
-                yield partial(self._by_states, claim, partial(self._by_certificate, unroll=True))
+                yield partial(_by_states, setting, claim, partial(self._by_certificate, unroll=True))
         if is_equation:
             if setting.states.keys() >= set(variables_in(claim)):
                 yield partial(by_expansion, setting, claim)
@@ -69,26 +73,23 @@ class Relations:
 
     def _from_the_model(self, claim: Relation) -> Iterator[Attempt]:
         setting = self.given.setting
-        if len(setting.model.variables) > _LARGE_MODEL and not any(map(self._needs_model, f.subformulas(claim.gap))):
-            yield partial(by_normal_form, setting, claim, any_p=True)
+        # A few small probabilities are quicker to compare without writing out their many ancestors.
+        if len(setting.model.variables) > _LARGE_MODEL >= len(variables_in(claim)):
+            yield partial(_for_any_p, setting, claim, by_normal_form)
         if not isinstance(setting.model, Tabulated):
             yield partial(by_normal_form, setting, claim)
         # Writing out states is the slow way, so a quick search for a counterexample comes first.
         if (self.thorough or isinstance(setting.model, Tabulated)) and self._has_fixed_states(claim):
-            yield partial(self._by_states, claim, partial(by_normal_form, setting, unroll=True))
+            named = {
+                variable: setting.states[variable] for variable in _with_named_states(claim) & setting.states.keys()
+            }
+            if named and named != setting.states and not isinstance(setting.model, Tabulated):
+                yield partial(_by_named_states, setting, named, claim)
+            yield partial(_by_states, setting, claim, partial(by_normal_form, setting, unroll=True))
         yield partial(by_evaluation, setting, claim)
-
-    @staticmethod
-    def _needs_model(part: f.Formula) -> bool:
-        """A few small probabilities are quicker to compare without writing out their many ancestors."""
-        return isinstance(part, f.Probability) and bool(part.do or len(part.event + part.given) > _LARGE_MODEL)
 
     def _has_fixed_states(self, claim: Relation) -> bool:
         return bool(self.given.setting.states) and bool(variables_in(claim, *self.given.setting.assumptions))
-
-    def _by_states(self, claim: Relation, prove: Callable[[Relation], Proof | None]) -> Proof | None:
-        cases = all_proofs(prove, state_cases(self.given.setting, claim))
-        return by_states(self.given.setting, claim, cases) if cases else None
 
     def _by_both_bounds(self, claim: Relation) -> Proof | None:
         wanted = Relation(claim.left, "<=", claim.right), Relation(claim.left, ">=", claim.right)
@@ -130,3 +131,32 @@ class Relations:
         if any(isinstance(part, f.Call) and part.name == "log" for part in f.unfolded(claim.gap)):
             premises += [equations_of(proof)[3] for proof in independences]
         return find_certificate(self.given.setting, claim, premises, unroll)
+
+
+def _by_states(setting: Setting, claim: Relation, prove: Callable[[Relation], Proof | None]) -> Proof | None:
+    cases = all_proofs(prove, state_cases(setting, claim))
+    return by_states(setting, claim, cases) if cases else None
+
+
+def _for_any_p(setting: Setting, claim: Relation, prove: Callable[[Setting, Relation], Proof | None]) -> Proof | None:
+    if isinstance(setting.model, Unconstrained) or has_do(claim):
+        return None
+    proof = prove(without_model(setting), claim)
+    return proof and by_generality(setting, proof)
+
+
+def _by_named_states(setting: Setting, named: dict[str, int], claim: Relation) -> Proof | None:
+    """Writing out only the states that the claim speaks of keeps a large model small."""
+    general = replace(setting, states=named)
+    proof = _by_states(general, claim, partial(by_normal_form, general, unroll=True))
+    return proof and by_generality(setting, proof)
+
+
+def _with_named_states(claim: Relation) -> set[str]:
+    """The variables that occur as a state or a number, and not just as a generic value."""
+    found = set[str]()
+    for part in f.unfolded(claim.gap):
+        if not part.parts:
+            generic = () if isinstance(part, f.StateOf) else [value.variable for value in part.free]
+            found |= set(f.variables_of(part)).difference(generic)
+    return found

@@ -38,14 +38,26 @@ _METHODS = {
     "contraction": "semigraphoid rules",
     "trivial": "semigraphoid rules",
     "calculus": "sympy integration, confirmed by quadrature",
+    "lemma": "a four-variable lemma of Matúš and Studený, derived",
     "Shannon": "Shannon's inequalities",
 }
-_GLUE = {"cases", "family", "product", "restatement", "both bounds", "contradiction", "undefined", "zero product"}
+_GLUE = {
+    "generality",
+    "cases",
+    "family",
+    "product",
+    "restatement",
+    "both bounds",
+    "contradiction",
+    "undefined",
+    "zero product",
+}
 _CONCLUSIONS = {
     "assumption": "By assumption:",
     "evaluation": "Nothing here is generic, and exact evaluation gives",
     "expansion": "With every table written out in generic parameters, both sides are one rational function:",
     "states": "That covers every state, so",
+    "generality": "That holds more generally than needed, so",
     "undefined": "A divisor is 0, so nothing is claimed by",
     "restatement": "Written as an equation:",
     "rewriting": "Putting equals for equals, that gives",
@@ -59,13 +71,7 @@ _CONCLUSIONS = {
 
 
 def method(proof: Proof) -> str:
-    names = []
-    for step in proof.walk():
-        if step.rule == "lemma":
-            names.append(f"cited lemma {getattr(step.evidence, 'name', '')}".strip())
-        elif step.rule not in _GLUE:
-            names.append(_METHODS.get(step.rule, step.rule))
-    distinct = list(dict.fromkeys(names))
+    distinct = list(dict.fromkeys(_METHODS.get(x.rule, x.rule) for x in proof.walk() if x.rule not in _GLUE))
     return ", ".join([name for name in distinct if name != "assumption"] or distinct) or "evaluation"
 
 
@@ -141,6 +147,8 @@ def explain(proof: Proof) -> list[Note]:
 
     notes: list[Note] = []
     for step in proof.walk():
+        if step is not proof and isinstance(step.claim, Independent) and not step.claim.right:
+            continue
         notes += own if (own := describe(step)) is not None else _describe(step)
         if len(notes) > _MOST_NOTES and step is not proof:
             return [*notes[:_MOST_NOTES], Note("... and so on, up to", proof.claim)]

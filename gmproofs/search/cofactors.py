@@ -19,7 +19,7 @@ from gmproofs.errors import OutOfReach
 from gmproofs.kernel.certificates import Instance, Part, by_certificate, strength_of
 from gmproofs.kernel.domains import is_guaranteed, requirements, sign_where_defined
 from gmproofs.kernel.normal_form import NormalForm
-from gmproofs.kernel.polynomials import evident_sign
+from gmproofs.kernel.polynomials import evident_sign, lowered
 from gmproofs.kernel.proofs import Proof
 from gmproofs.search import inequalities
 from gmproofs.search.linear import cheapest, exact_combination
@@ -168,9 +168,6 @@ class _Search:
 
 
 def _quotient(monomial: Monomial, divisor: Monomial) -> Monomial | None:
-    rest = dict(monomial)
-    for atom, exponent in divisor:
-        if atom.kind not in ("exp", "real") and rest.get(atom, 0) < exponent > 0:
-            return None
-        rest[atom] = rest.get(atom, 0) - exponent
-    return tuple(sorted(factor for factor in rest.items() if factor[1]))
+    powers = dict(monomial)
+    divides = all(atom.kind in ("exp", "real") or k < 0 or powers.get(atom, 0) >= k for atom, k in divisor)
+    return lowered(monomial, divisor) if divides else None

@@ -5,7 +5,16 @@ from functools import cached_property
 from itertools import combinations
 
 from gmproofs.algebra import formulas as f
-from gmproofs.algebra.claims import Claim, Factorizes, Independent, Relation, ordered_markov, sides, variables_in
+from gmproofs.algebra.claims import (
+    Claim,
+    Factorizes,
+    Independent,
+    Relation,
+    has_do,
+    ordered_markov,
+    sides,
+    variables_in,
+)
 from gmproofs.algebra.graph import Graph
 from gmproofs.algebra.models import Setting
 from gmproofs.kernel.factorization import by_family, by_separation, family_setting, from_product
@@ -63,7 +72,7 @@ class Consequences:
             for proof in self.relations + (self.independences if everything and self.setting.states else [])
             if (proof,) not in used
             and set(variables_in(proof.claim)) <= set(graph.nodes)
-            and not any(getattr(part, "do", ()) for part in f.subformulas(*sides(proof.claim)))
+            and not has_do(proof.claim)
             and not (isinstance(proof.claim, Independent) and by_separation(family, proof.claim))
         ]
 

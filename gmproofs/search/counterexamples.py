@@ -26,7 +26,7 @@ from gmproofs.kernel.refutation import Refutation, is_example, refute
 from gmproofs.search.consequences import Consequences
 from gmproofs.search.implications import structure_worlds
 from gmproofs.search.pinned import pinned_world
-from gmproofs.search.sampling import Sampler
+from gmproofs.search.sampling import FEW, Sampler
 from gmproofs.search.suspects import telling_independences
 from gmproofs.search.trails import trail_world
 from gmproofs.search.tuning import descending, meeting
@@ -90,6 +90,11 @@ def _branch_worlds(
     equations = [literal for literal in holding if isinstance(literal, Relation) and literal.operator == "="]
     span = (QUICK_SAMPLES, THOROUGH_SAMPLES // (1 + 2 * bool(equations))) if thorough else (0, QUICK_SAMPLES)
     worlds: Iterator[World] = islice(sampler.worlds(), *span)
+    if not (holding or thorough) and len(setting.model.variables) > FEW:
+        # In a large model, chance alone seldom carries a dependence far.
+        suspects = telling_independences(sides(*failing))[:_QUICK_SUSPECTS]
+        trails = filter(None, (trail_world(replace(setting, positive=True), broken) for broken in suspects))
+        worlds = chain((sampler.furnished(world, 0) for world in trails), worlds)
     if structural and not is_structural:
         shaped = enumerate(_structures(setting, structural, failing, thorough))
         furnished = (

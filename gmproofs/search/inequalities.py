@@ -7,7 +7,7 @@ from itertools import combinations, islice, product
 from typing import TypeVar
 
 from gmproofs.algebra import formulas as f
-from gmproofs.algebra.atoms import Polynomial, relabel
+from gmproofs.algebra.atoms import Atom, Polynomial, relabel
 from gmproofs.algebra.claims import Relation
 from gmproofs.algebra.formulas import Formula, Probability, Value, generic_values
 from gmproofs.algebra.readback import read_back
@@ -69,22 +69,33 @@ def _informations(scopes: dict[str, list[str]]) -> Iterator[Part]:
 
 def _rearranged_gibbs(forms: NormalForm, terms: Sequence[Term], target: Polynomial) -> Iterator[Part]:
     """Gather the terms that can be written under one weight w, as the sum of w log(w / b)."""
-    logs = [(t, atom) for t in terms for atom, exponent in t.factors.items() if atom.kind == "log" and exponent == 1]
-    others = [term for term in terms if all(atom.kind != "log" for atom in term.factors)]
-    for host, own_log in logs:
-        weight = {atom: exponent for atom, exponent in host.factors.items() if atom != own_log}
+    for host in terms:
+        weight = {atom: k for atom, k in host.factors.items() if atom.sign and atom.kind != "log"}
+        if weight == host.factors:
+            continue
+        logs: list[Polynomial] = []
+        plain: list[Polynomial] = []
+        for term in terms:
+            payloads = ({a: k for a, k in term.factors.items() if test(a)} for test in (_is_signed, _is_no_table))
+            if lifted := next(filter(None, (_lifted(forms, host, weight, term, x, target) for x in payloads)), None):
+                (logs if any(atom.kind == "log" for atom in term.factors) else plain).append(lifted)
         a = host.formula(forms, weight)
-        lifted = [x for term, log in logs if (x := _lifted(forms, host, weight, term, {log: 1}, target))]
-        payloads = ((term, {atom: k for atom, k in term.factors.items() if atom.kind != "table"}) for term in others)
-        plain = [x for term, payload in payloads if (x := _lifted(forms, host, weight, term, payload, target))]
-        for unit in sorted({abs(number) for x in lifted for number in x.values()}):
-            for exponent in [lifted, lifted + plain] if plain else [lifted]:
+        for unit in sorted({abs(Fraction(number)) for x in logs for number in x.values()}):
+            for exponent in [logs, logs + plain] if plain else [logs]:
                 with suppress(OutOfReach):
-                    ratio = forms.exp(scale(add(exponent), -1 / Fraction(unit)))
-                    b = f.Mul((a, read_back(forms.setting, ratio, host.outward)))
+                    ratio = forms.exp(scale(add(exponent), -1 / unit))
+                    b = read_back(forms.setting, forms.multiply([{tuple(weight.items()): 1}, ratio]), host.outward)
                     yield Part(f.ONE, Gibbs(a, b), host.over)
                     yield Part(f.difference(a, b), None, host.over)
                     yield Part(f.ONE, Gibbs(a, f.Div(f.Mul((b, f.Sum(host.over, a))), f.Sum(host.over, b))), host.over)
+
+
+def _is_signed(atom: Atom) -> bool:
+    return not atom.sign or atom.kind == "log"
+
+
+def _is_no_table(atom: Atom) -> bool:
+    return atom.kind != "table"
 
 
 def _lifted(

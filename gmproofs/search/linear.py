@@ -12,6 +12,7 @@ from gmproofs.errors import OutOfReach
 
 Key = TypeVar("Key", bound=Hashable)
 _MOST_EXACT_CELLS = 2_000_000
+_MOST_SIMPLEX_ROWS = 200  # past this the interior-point method is about ten times as fast
 
 
 def _rows(vectors: Sequence[Mapping[Key, Fraction | int]]) -> dict[Key, int]:
@@ -39,6 +40,7 @@ def cheapest(
     solver = highspy.Highs()  # type: ignore[no-untyped-call]
     solver.setOptionValue("output_flag", False)
     solver.setOptionValue("presolve", "off")
+    solver.setOptionValue("solver", "ipm" if len(rows) > _MOST_SIMPLEX_ROWS else "simplex")
     solver.setOptionValue("time_limit", max(seconds_left(), 0.0))
     solver.passModel(program)
     solver.run()

@@ -17,8 +17,8 @@ from gmproofs.algebra.worlds import Table, World
 from gmproofs.deadline import tick
 from gmproofs.search.trails import open_walk
 
-_FEW = 7  # this many variables can all vary at once
-_MOST_CELLS = 600
+FEW = 7  # this many variables can all vary at once
+_MOST_CELLS, _LONGEST_TRAIL = 600, 200
 _PALETTES = [(1, 2, 3), (1, 2, 3, 5), (0, 1), (0, 1, 2, 3), (0, 0, 0, 1), (1, 1, 9, 200), (0, 1, 20)]
 _REALS = [Fraction(n, d) for d in (1, 2) for n in (1, 2, -1, 3, -2, 0, -3, 5)]
 _EXTREME_REALS = [Fraction(10) ** k * side for k in (-6, -2, -1, 1, 2, 6) for side in (1, -1)]
@@ -133,9 +133,9 @@ class Sampler:
         model, random = self.setting.model, self.random
         graph = model.graph if isinstance(model, Directed | Factored) else None
         everything = graph.nodes if graph else self.mentioned
-        if len(everything) <= _FEW or not self.mentioned:
-            return list(everything[:_FEW])
-        if len(self.mentioned) <= _FEW and turn % 4 == 1:
+        if len(everything) <= FEW or not self.mentioned:
+            return list(everything[:FEW])
+        if len(self.mentioned) <= FEW and turn % 4 == 1:
             return list(self.mentioned)
         scopes = random.choices(self.scopes, [len(scope) ** -2 for scope in self.scopes], k=1 + turn % 3)
         active = [v for scope in scopes for v in random.sample(scope, min(len(scope), 2 + turn % 2))]
@@ -143,7 +143,7 @@ class Sampler:
             given = {v for v in self.mentioned if turn % 2 or random.random() < 0.5} - {a, b}
             for opened in random.sample(self._graphs, 1) if graph else ():
                 walk = open_walk(opened, [a], [b], given) or open_walk(opened, [a], [b], ()) or []
-                active += walk if len(set(active + walk)) <= 4 * _FEW else []
+                active += walk if len(set(active + walk)) <= _LONGEST_TRAIL else []
         return list(dict.fromkeys(active))
 
     @cached_property

@@ -4,17 +4,21 @@ from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
 from itertools import accumulate, islice, pairwise
+from math import prod
 
 from gmproofs.algebra.models import Setting
 from gmproofs.algebra.worlds import Table, World
 from gmproofs.kernel.refutation import Refutation, refute
 from gmproofs.search.editing import tables_in, with_tables
 
-_MOST_TRIES = 120
+_MOST_TRIES, _MOST_POINTS = 120, 4000
 
 
 def shrunk(found: Refutation) -> Refutation:
-    tries = _MOST_TRIES
+    # A try that fails costs an evaluation at every point.
+    at = found.failure.at if found.failure else {}
+    points = prod(found.world.states.get(v.variable) or found.setting.states.get(v.variable, 1) for v in at)
+    tries = min(_MOST_TRIES, _MOST_POINTS // points)
     for simpler in _fewer_states, _fewer_tables, _smaller_numbers:
         skipped = 0
         while tries and (world := next(islice(simpler(found.setting, found.world), skipped, None), None)):
