@@ -4,15 +4,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from gmproofs.algebra import formulas as f
-from gmproofs.algebra.atoms import POSITIVE, Atom, Event, Monomial, Polynomial
-from gmproofs.algebra.claims import Chain, Claim, Factorizes, Independent, Relation, sides
+from gmproofs.algebra.atoms import Atom, Event, Monomial, Polynomial
+from gmproofs.algebra.claims import Claim, Factorizes, Independent, Relation
 from gmproofs.algebra.formulas import Formula, Probability, generic_values
-from gmproofs.algebra.models import Directed, Factored, Setting, Tabulated
+from gmproofs.algebra.models import Directed, Factored, Setting
 from gmproofs.algebra.printing import text
 from gmproofs.algebra.readback import outward_names, read_back
-from gmproofs.errors import OutOfReach
 from gmproofs.kernel.certificates import Gibbs, Instance, Part
-from gmproofs.kernel.domains import Requirement, covers, flattened, requirements, sign_where_defined
 from gmproofs.kernel.identities import Rewriting
 from gmproofs.kernel.proofs import Proof
 
@@ -22,7 +20,7 @@ class Note(NamedTuple):
     math: Formula | Claim | None = None
 
 
-_MOST_NOTES, _MOST_FACTORS, _MOST_CONDITION_LETTERS = 120, 40, 90
+_MOST_NOTES, _MOST_FACTORS = 120, 40
 _METHODS = {
     "separation": "factor algebra",
     "normal form": "normal form",
@@ -73,73 +71,6 @@ _CONCLUSIONS = {
 def method(proof: Proof) -> str:
     distinct = list(dict.fromkeys(_METHODS.get(x.rule, x.rule) for x in proof.walk() if x.rule not in _GLUE))
     return ", ".join([name for name in distinct if name != "assumption"] or distinct) or "evaluation"
-
-
-def scope(setting: Setting, claim: Claim | Chain, general: bool = False) -> str:
-    """With `general`, it names nothing that is particular to one instance of a sweep."""
-    claims = [step.claim for step in claim.steps] if isinstance(claim, Chain) else [claim]
-    words = [_state_spaces(setting, general)]
-    if setting.positive:
-        words.append("p positive")
-    try:
-        risks = _risks(setting, sides(*claims))
-    except OutOfReach:
-        return ", ".join([*words, "wherever defined"])
-    if risks:
-        conditions = "" if general else _conditions(setting, risks)
-        words.append(f"wherever {conditions if 0 < len(conditions) <= _MOST_CONDITION_LETTERS else 'defined'}")
-    return ", ".join(words)
-
-
-def _state_spaces(setting: Setting, general: bool) -> str:
-    variables, states = setting.model.variables, setting.states
-    if isinstance(setting.model, Tabulated):
-        return "the given table"
-    if not states:
-        return "all finite state spaces"
-    if states.keys() >= set(variables) and len(counts := set(states.values())) == 1:
-        return "the stated numbers of states" if general else f"{counts.pop()} states for each variable"
-    if general or len(states) > 6:
-        return "the stated numbers of states, and any for the other variables"
-    fixed = ", ".join(f"{count} states for {variable}" for variable, count in states.items())
-    return fixed if states.keys() >= set(variables) else f"{fixed}, any number for the other variables"
-
-
-def _risks(setting: Setting, formulas: Sequence[Formula]) -> list[Requirement]:
-    """Factor by factor, and without the p in p log(p / q), which may be 0."""
-    parts = list(f.unfolded(*formulas))
-    if any(isinstance(part, f.Integral) for part in parts):
-        raise OutOfReach("an integral is defined where it converges")
-    weights = [
-        weight
-        for part in parts
-        if isinstance(part, f.Mul) and any(isinstance(x, f.Call) and x.name == "log" for x in part.factors)
-        for weight, _ in flattened(part)
-    ]
-    found = []
-    for risk in requirements(setting, *formulas):
-        factors = [factor for factor, _ in flattened(risk.formula)]
-        if not all(sign_where_defined(setting, factor) for factor in factors):
-            factors = [risk.formula]
-        for factor in factors:
-            is_weight = risk.excusable and any(covers(weight, factor) for weight in weights[:50])
-            if sign_where_defined(setting, factor) != POSITIVE and not is_weight:
-                found.append(risk._replace(formula=factor))
-    return found
-
-
-def _conditions(setting: Setting, risks: Sequence[Requirement]) -> str:
-    if len(risks) > _MOST_FACTORS:
-        return ""
-    kept: list[Requirement] = []
-    for risk in risks:
-        if not any(covers(other.formula, risk.formula) for other in kept):
-            kept = [*(other for other in kept if not covers(risk.formula, other.formula)), risk]
-    conditions = []
-    for formula, kind, _, _ in kept:
-        is_divisor = kind == "divisor" and not sign_where_defined(setting, formula)
-        conditions.append(f"{text(formula, setting)} {'>=' if kind == 'root' else '!=' if is_divisor else '>'} 0")
-    return " and ".join(conditions)
 
 
 def explain(proof: Proof) -> list[Note]:

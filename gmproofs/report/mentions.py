@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from gmproofs.algebra import formulas as f
-from gmproofs.algebra.claims import Claim, sides, variables_in
+from gmproofs.algebra.claims import Claim, has_do, sides, variables_in
 
 
 class Mentions(NamedTuple):
@@ -21,5 +21,5 @@ def mentions(*claims: Claim) -> Mentions:
         frozenset(variables_in(*claims)),
         frozenset(part.function for part in parts if isinstance(part, f.Apply)),
         frozenset(names),
-        any(isinstance(part, f.Probability) and part.do for part in parts),
+        has_do(*claims),
     )

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from gmproofs.algebra.claims import And
 from gmproofs.errors import InputError, Location
 from gmproofs.kernel.outcomes import Diagnosis, Outcome, Status
-from gmproofs.report import explanation
+from gmproofs.report import explanation, scopes
 from gmproofs.report.blocks import Block, Displayed, Heading, Line
 from gmproofs.report.counterexamples import Counterexample
 from gmproofs.report.tallies import STATUSES, Fault, Finding, Tally, folded
@@ -132,7 +132,7 @@ class Verdict(Displayed):
             return ranges or "nothing was checked"
         setting = finding.outcome.setting
         try:
-            scope = explanation.scope(setting, finding.outcome.claim, general=bool(ranges))
+            scope = scopes.scope(setting, finding.outcome.claim, general=bool(ranges))
         except RecursionError:
             scope = f"{explanation.scope(setting, And(()), general=bool(ranges))}, wherever defined"
         return f"{ranges}; {scope}" if ranges else scope
