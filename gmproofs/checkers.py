@@ -8,6 +8,7 @@ from numbers import Integral
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from gmproofs import limits
 from gmproofs.algebra.graph import Graph
 from gmproofs.errors import InputError
 from gmproofs.graphs.functions import is_tree
@@ -30,7 +31,10 @@ def check_dgm_factorization(dag: Any, **options: Any) -> Verdict:
 
 def check_global_markov(graph: Any, **options: Any) -> Verdict:
     """If p factorizes over the undirected graph, every separation is an independence."""
-    return _headline(["global_markov"], {"G": converted(graph, directed=False)[0]}, options)
+    copy, _ = converted(graph, directed=False)
+    if 4 ** len(copy.nodes) > limits.FAMILY:
+        raise InputError(f"the graph has over {limits.FAMILY:,} triples of sets; ask UGM(graph).independent for some")
+    return _headline(["global_markov"], {"G": copy}, options)
 
 
 def check_marginalization(graph: Any, node: Hashable, **options: Any) -> Verdict:

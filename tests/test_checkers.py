@@ -60,6 +60,7 @@ def test_the_callers_exponential_family(definition):
     [
         lambda: gm.check_dgm_factorization(nx.cycle_graph(3, nx.DiGraph)),
         lambda: gm.check_global_markov(DAG),
+        lambda: gm.check_global_markov(nx.path_graph(12)),
         lambda: gm.check_marginalization(nx.path_graph(3), 7),
         lambda: gm.check_kl_loglik(n=0),
         lambda: gm.check_theorem("no_such_theorem"),
