@@ -134,7 +134,7 @@ class Verdict(Displayed):
         try:
             scope = scopes.scope(setting, finding.outcome.claim, general=bool(ranges))
         except RecursionError:
-            scope = f"{explanation.scope(setting, And(()), general=bool(ranges))}, wherever defined"
+            scope = f"{scopes.scope(setting, And(()), general=bool(ranges))}, wherever defined"
         return f"{ranges}; {scope}" if ranges else scope
 
     @cached_property
