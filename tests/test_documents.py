@@ -97,6 +97,7 @@ def test_only_real_markers_and_displays_count(check, name, text, lines, saved, e
     "display",
     [
         r"\[ 1 \le 2 \]",
+        "so $$ 1\n\n    \\le 2\n\n$$",
         r"so $$1 \le 2$$ holds",
         "\\begin{align*}\n\n1 &\\le 2\n\n\\end{align*}",
         r"\begin{equation}\begin{split} 1 &\le 2 \end{split}\end{equation}",

@@ -49,6 +49,7 @@ GARDENS = [
     ("g.txt", "dag { {Rain Rosée} -> Wet; Rain -> Wet }"),
     ("g.edges", "# a garden\nRain Wet {'weight': 1}\nRose\u0301e Wet 0.5\n"),
     ("g.csv", '"from","to"\n"Rain","Wet"\nRosée, Wet\n'),
+    ("g.csv", ",To,From,note\n1,Wet,Rain,often\n,,,\n2,Wet,Rosée,\n"),
     ("g.txt", "Rain -> Wet\nWet <- Rosée\n"),
 ]
 SAVED = {

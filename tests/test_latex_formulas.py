@@ -114,6 +114,7 @@ s = 1, u = 2 \\ \implies \mu = 3  →  s = 1; u = 2; mu = 3
 s &= u && \text{by } A \perp B \\ &= 1 && (u = 1) \\ &= 2 & \text{(Bayes)}  →  s = u = 1 = 2
 \text{Bayes: } s = u \quad \forall x, y \\ = 1 \qquad (3)  →  s = u = 1
 \boxed{p(x|z) = p(x)} \quad \text{whenever } p(z) > 0  →  p(x | z) = p(x)
+s &= u \text{ (Bayes) } = 1 && \text{the sum} = 2  →  s = u = 1
 p(x|z) \propto_x p(x, z)  →  p(x | z) propto[x] p(x, z)
 p(a|b) &= p(a) % gm: by A _||_ B  →  p(a | b) = p(a) by A _||_ B
 """
@@ -129,6 +130,8 @@ s = \log \frac{s}{u} \mu  →  could be log
 s = s / u \mu  →  ambiguous
 s = \prod_{i=1}^n p(w_i | x) p(x)  →  inside or outside
 s = \mathbb{E}_q f(x) g(x)  →  how many factors
+s = \mathbb{E}(f(x) - s)^2  →  inside this expectation
+s = u \text{ times } \mu  →  between two formulas
 s = u {s + u}  →  do not print
 s = u - \underbrace{s + u}_{1}  →  do not print
 s = 2\frac{1}{2}  →  mixed number

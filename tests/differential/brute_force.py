@@ -70,7 +70,7 @@ class BruteForce:
         if op not in RELATIONS:
             return self.holds(_written_out(claim))
         left, right = self.sides(claim)
-        close = abs(left - right) <= TOLERANCE * np.maximum(np.maximum(abs(left), abs(right)), 1e-3)
+        close = np.isclose(left, right, rtol=TOLERANCE, atol=TOLERANCE / 1000)
         fails = {"=": ~close, "<=": (left > right) & ~close, ">=": (left < right) & ~close}
         fails |= {"<": (left >= right) | close, ">": (left <= right) | close}
         return ~(fails[op] & ~np.isnan(left) & ~np.isnan(right)).reshape(self.worlds.size, -1).any(1)
@@ -165,10 +165,18 @@ class BruteForce:
     def _product(self, factors, values):
         """A factor 0 makes it 0 beside an undefined conditional probability or logarithm."""
         has_zero = reduce(np.logical_or, (value == 0 for value in values))
-        spoiled = (
-            np.isnan(value) for factor, value in zip(factors, values, strict=True) if factor.op not in ("p", "log")
-        )
-        return np.where(has_zero & ~reduce(np.logical_or, spoiled, np.False_), 0.0, reduce(np.multiply, values))
+        product = reduce(np.multiply, values)
+        if not np.isnan(product).any():
+            return product
+        return np.where(has_zero & reduce(np.logical_and, map(self._yields_to_zero, factors)), 0.0, product)
+
+    def _yields_to_zero(self, factor):
+        """Brackets and a defined divisor leave the factors of a product beside each other."""
+        if factor.op == "*":
+            return reduce(np.logical_and, map(self._yields_to_zero, factor.parts))
+        if factor.op == "/":
+            return self._yields_to_zero(factor.parts[0]) & (abs(self.value(factor.parts[1])) > 0)
+        return (factor.op in ("p", "log")) | ~np.isnan(self.value(factor))
 
     def _derivative(self, body, real):
         """By differences of eighth order. Only a smooth body, and one derivative, are precise enough."""

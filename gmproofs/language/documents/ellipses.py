@@ -7,7 +7,7 @@ from gmproofs.language.documents.tokens import Unreadable
 from gmproofs.language.documents.vocabulary import Vocabulary
 
 _FIRST_INDICES = range(6)  # at which a pattern may start
-_LIST = re.compile(r"(\w+)_(\d) , \.\.\. , \1_(\d)\b|(\w+)_\{(\d) : (-?\d)\}")
+_LIST = re.compile(r"(\w+)_(\d), \.\.\., \1_(\d)\b|(\w+)_\{(\d) : (-?\d)\}")
 
 
 def without_ellipses(parts: list[Part], vocabulary: Vocabulary) -> list[Part]:
@@ -29,7 +29,7 @@ def without_ellipses(parts: list[Part], vocabulary: Vocabulary) -> list[Part]:
             elif joints == {"+"} and _is_whole_term(before, "-") and _is_whole_term(after, ""):
                 whole = _pattern("sum", first, last, vocabulary) or _pattern("sum", last, first, vocabulary)
             elif joints <= {",", ""} and "(" not in first.text + last.text and "sign" not in (first.kind, last.kind):
-                whole = joined("factor", dots.at, first, " , ... , ", last)
+                whole = joined("factor", dots.at, first, ", ..., ", last)
             elif joints <= {"*", ""} and not (before and (before.kind == "function" or before.text == "/")):
                 whole = _pattern("prod", first, last, vocabulary) or _pattern("prod", last, first, vocabulary)
         if not whole:
@@ -65,9 +65,9 @@ def _written_out(text: str) -> list[frozenset[str]]:
 
     def members(found: re.Match[str]) -> str:
         stem, first, last = filter(None, found.groups())
-        return " , ".join(f"{stem}_{n}" for n in range(int(first), int(last) + 1))
+        return ", ".join(f"{stem}_{n}" for n in range(int(first), int(last) + 1))
 
     text = re.sub(r"\b(\d) ([+-]) (\d)\b", lambda found: str(int(found[1]) + int(found[2] + found[3])), text)
     text = re.sub(r"_\{(\d)\}", r"_\1", text)
     text = re.sub(r" \| \)", ")", _LIST.sub(members, text))
-    return [frozenset(group.strip().split(" , ")) for group in re.split(r"([()|;])", text)]
+    return [frozenset(group.strip().split(", ")) for group in re.split(r"([()|;])", text)]

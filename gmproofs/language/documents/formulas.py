@@ -29,7 +29,7 @@ _REMEDIES = {
 
 
 def translated(claim: Tokens, vocabulary: Vocabulary) -> Part:
-    return _Translator(vocabulary).formula(with_letters_as_values(claim, vocabulary))
+    return _Translator(vocabulary).formula(with_letters_as_values(words(claim, vocabulary), vocabulary))
 
 
 class _Translator:
@@ -125,7 +125,8 @@ class _Translator:
     def _fraction(self, at: int, above: Tokens, below: Tokens) -> Part:
         above, below = words(above, self.vocabulary), words(below, self.vocabulary)
         mark = below[0].text if len(below) > 1 else ""
-        if mark not in ("d", "\\partial") or not above or above[0].text != mark:
+        is_number = mark in self.vocabulary.reals and not below[0].font
+        if mark not in ("d", "\\partial") or is_number or not above or above[0].text != mark:
             return joined("implied", at, "((", self.formula(above), ")/(", self.formula(below), "))")
         by: list[Part] = []
         for factor in split(below[1:], mark):

@@ -5,11 +5,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from gmproofs import limits
 from gmproofs.language.documents.tokens import Stream, Token, Tokens, Unreadable, spelling, tokenize
 
 EXPANSION_TOKENS = 200_000  # that macros may add to one display
-DOCUMENT_EXPANSION_TOKENS = 10 * limits.FORMULA_SIZE
+DOCUMENT_EXPANSION_TOKENS = 3_000_000
 
 _COMMANDS = ("\\newcommand", "\\renewcommand", "\\providecommand", "\\DeclareRobustCommand")
 _DOCUMENT_COMMANDS = ("\\NewDocumentCommand", "\\RenewDocumentCommand", "\\DeclareDocumentCommand")

@@ -1,7 +1,7 @@
 """The parts of a Markdown file that matter, as the tokens that a LaTeX file would have."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from itertools import accumulate
 
 from markdown_it import MarkdownIt
@@ -27,7 +27,7 @@ _NEXT_LINE = re.compile(r"<!--\s*gm\s*:", re.IGNORECASE)
 
 
 def markdown_tokens(text: str) -> Iterator[Token]:
-    parser = MarkdownIt().use(dollarmath_plugin).use(amsmath_plugin).disable("inline")
+    parser = MarkdownIt().use(dollarmath_plugin, allow_blank_lines=False).use(amsmath_plugin).disable("inline")
     blocks = parser.parse(text)
     lines = text.split("\n")
     for block in blocks:
@@ -39,15 +39,16 @@ def markdown_tokens(text: str) -> Iterator[Token]:
     for block in blocks:
         if block.type in ("fence", "code_block") and block.map:
             first, last = block.map
-            yield from _prose(text, start, starts[first])
-            if block.info.strip(" {}") == "math":
+            start = yield from _prose(text, start, starts[first])
+            if block.info.strip(" {}") == "math" and start <= starts[first]:
                 inside = starts[first + 1], starts[first + 1 + block.content.count("\n")]
                 yield from _display(text, starts[first], *inside)
-            start = starts[last]
+            start = max(start, starts[last])
     yield from _prose(text, start, len(text))
 
 
-def _prose(text: str, start: int, end: int) -> Iterator[Token]:
+def _prose(text: str, start: int, end: int) -> Generator[Token, None, int]:
+    """Gives where it stopped, which is past `end` if a display or a comment runs on."""
     closings: dict[str, int] = {}  # remembered, so that many unclosed openers cost one search
     while found := _IN_PROSE.search(text, start, end):
         start, opener = found.end(), found["opener"]
@@ -68,6 +69,7 @@ def _prose(text: str, start: int, end: int) -> Iterator[Token]:
             inside = (found.start(), closing) if "begin" in opener else (start, closing)
             yield from _display(text, found.start(), *inside)
         start = closing + len(_CLOSERS[opener])
+    return start
 
 
 def _display(text: str, at: int, start: int, end: int) -> Iterator[Token]:

@@ -167,7 +167,10 @@ class Names:
     def _expectation(self, name: Name, stream: Stream) -> Part:
         opening = self._averaging(name)
         if stream.takes(*_BRACKETS):
-            return joined("factor", name.at, opening, self.formula(stream.bracketed()), "]")
+            bracket, inside = stream.last, self.formula(stream.bracketed())
+            if bracket.text == "(" and stream.peek() in ("^", "("):
+                raise Unreadable("what follows may be inside this expectation or outside; use [ ] for it", name.at)
+            return joined("factor", name.at, opening, inside, "]")
         return opening._replace(closing=joined("factor", name.at, "]"))
 
     def _indicator(self, name: Name) -> Part:

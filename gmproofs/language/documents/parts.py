@@ -46,6 +46,6 @@ def spaced(parts: Iterable[Part], between: str = " ") -> Part:
     pieces: list[Piece] = []
     mentions: set[str] = set()
     for part in parts:
-        pieces += Piece(between, part.at), *part.pieces
+        pieces += Piece("" if part.kind == "sign" and part.text in ",;" and pieces else between, part.at), *part.pieces
         mentions |= part.mentions
     return Part("factor", tuple(pieces[1:]), frozenset(mentions))

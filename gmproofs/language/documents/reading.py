@@ -17,7 +17,7 @@ from gmproofs.language.documents.macros import Macros
 from gmproofs.language.documents.parts import Part, Piece, joined
 from gmproofs.language.documents.rows import Claim, claims_in
 from gmproofs.language.documents.signs import CONTINUING, LAYOUT, LOGIC, RELATIONS, ROW
-from gmproofs.language.documents.tokens import Token, Unreadable, tokenize
+from gmproofs.language.documents.tokens import Token, Unreadable, spelling, tokenize
 from gmproofs.language.documents.vocabulary import Vocabulary
 from gmproofs.language.source import Lines, Source
 
@@ -54,6 +54,9 @@ class _Passage(NamedTuple):
     displays: list[Display]
     before: Display | None
 
+    def is_wanted(self, every_display: bool) -> bool:
+        return self.marker.text != "skip" if self.marker else every_display
+
 
 def read_document(
     file: str, text: str, folder: Path | None, markdown: bool, every_display: bool, preamble: Source | None
@@ -77,7 +80,7 @@ def read_document(
                 writer.write([entry], is_copy=True)
             elif isinstance(entry, Unreadable):
                 writer.report(entry, is_marked=True)
-            elif entry.marker.text != "skip" if entry.marker else every_display:
+            elif entry.is_wanted(every_display):
                 writer.write_passage(entry, vocabulary)
     source = _Translation(file, "".join(writer.texts), writer.locate, folder, macros)
     return Document(source, writer.errors, writer.skipped, frozenset(writer.unmarked))
@@ -125,7 +128,7 @@ def _plain(display: Display) -> Display:
     try:
         return display._replace(tokens=undecorated(display.tokens))
     except Unreadable as error:
-        return display._replace(tokens=error, opening=next((t.text for t in display.tokens[1:3] if t.text == "="), ""))
+        return display._replace(tokens=error, opening=spelling(display.tokens[1:3]).lstrip("&")[:1])
 
 
 def _opening(display: Display) -> str:

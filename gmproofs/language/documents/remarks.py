@@ -17,9 +17,12 @@ _CONDITION = _opening_with(
     "if|iff|only|when|whenever|where|with|provided|unless|assum(?:e|ing)|suppose|let|given|for|forall|up to|"
     "subject|s\\.t|such|or|otherwise|except|in general|not|is|does"
 )
-_STRICT_CONDITION = _opening_with("if|iff|only|when|whenever|provided|unless|up to|for|forall")
+_STRICT_CONDITION = _opening_with(
+    "if|iff|only (?:if|when)|when|whenever|provided|unless|up to|for\\W*$|for .*[=<>]|forall"
+)
 _POSITIVE = re.compile(r"[A-Za-z($]*(?:[pP]|Pr)\([^()]*\)(?:>|!=)0[$).,]*")
 _ALL = _opening_with("forall|for(?: (?:all|each|every|any))?\\W*$|for (?:all|each|every|any) \\$?\\w\\b")
+_LONGEST_ASIDE = 200
 _NUMBER = re.compile(r"\([\d.*]+[a-z]?\)[.,]?|\(\\[a-z]+\)|\(?\\ref.*")
 
 
@@ -40,13 +43,15 @@ def without_remarks(row: Tokens, vocabulary: Vocabulary) -> list[Token]:
                 before = ""
                 continue
             if _is_words(token, after, is_set_apart, vocabulary):
-                if _CONDITION.match(token.text) or (after not in CONTINUING and (before or _REASON.match(token.text))):
-                    _check_remark(row[position:], marks.count(TAB) > 1, vocabulary)
+                is_reason = bool(_REASON.match(token.text))
+                is_interjection = after in CONTINUING and TAB not in marks and (is_reason or token.text[0] == "(")
+                if _CONDITION.match(token.text) or ((before or is_reason) and not is_interjection):
+                    _check_remark(row[position:], marks, vocabulary)
                     break
                 if before or not after or token.text[-1] in ":,.)":
                     continue  # anything else at the start of a row stands where a name must
             elif is_set_apart and position > last_tab and _is_aside(row, position, marks):
-                _check_remark(row[position:], marks.count(TAB) > 1, vocabulary)
+                _check_remark(row[position:], marks, vocabulary)
                 break
         kept.append(token)
         before, marks = token.text, ""
@@ -74,7 +79,7 @@ def _is_aside(row: Tokens, start: int, marks: str) -> bool:
         return False
     if marks.count(TAB) > 1 or first in ("forall", "\\because", "\\ref"):
         return True
-    if first not in ("(", "[") or not marks.strip(",.;"):
+    if first not in ("(", "[") or not marks.strip(",.;") or len(row) - start > _LONGEST_ASIDE:
         return False
     rest = row[start:]
     inside = [token for token, depth in with_depths(rest) if depth == 1]
@@ -85,14 +90,16 @@ def _is_aside(row: Tokens, start: int, marks: str) -> bool:
     )
 
 
-def _check_remark(remark: Tokens, is_in_margin: bool, vocabulary: Vocabulary) -> None:
+def _check_remark(remark: Tokens, marks: str, vocabulary: Vocabulary) -> None:
     first, rest = remark[0], [token for token in remark[1:] if token.text not in LAYOUT]
-    is_cited = is_in_margin or first.text[0] in "(["
+    is_cited = marks.count(TAB) > 1 or first.text[0] in "(["
     if (_STRICT_CONDITION if is_cited else _CONDITION).match(first.text):
         said = first.text.replace(" ", "") + spelling(rest)
         is_index = bool(rest) and rest[0].text in vocabulary.indices
         # The claim is made anyway for all values where it is defined, and for all that the `for` lines give.
         if not (_POSITIVE.fullmatch(said) or (_ALL.match(first.text) and (is_index or not re.search("[=<>]", said)))):
             raise Unreadable("this limits the claim; state it in a 'gm: assume', 'let' or 'for' line", first.at)
-    elif first.font and not (is_cited or _REASON.match(first.text) or RELATIONS.isdisjoint(outermost(rest))):
-        raise Unreadable("these words stand between two formulas; put each on its own row", first.at)
+    elif first.font and not _REASON.match(first.text):
+        is_inline = not marks and any(not token.font and token.text not in ".,)" for token in rest)
+        if is_inline or not (is_cited or RELATIONS.isdisjoint(outermost(rest))):
+            raise Unreadable("these words stand between two formulas; put each on its own row", first.at)

@@ -12,7 +12,7 @@ PARAGRAPH = "\\par"
 DIRECTIVE = "%"  # opens the text of a token that holds a `gm:` line
 OPENING, CLOSING = ("{", "(", "[", "\\{", "\\langle"), ("}", ")", "]", "\\}", "\\rangle")
 
-_DIRECTIVE = re.compile(r"[%\s]*gm\s*:", re.IGNORECASE)
+_DIRECTIVE = re.compile(r"%*\s*gm\s*:", re.IGNORECASE)
 _ENVIRONMENT = re.compile(r"\s*\{\s*([^\s{}*]+)\*?\s*\}")
 _VERBATIM = {"verbatim", "Verbatim", "lstlisting", "minted", "comment", "filecontents"}
 _INLINE_VERBATIM = re.compile(r"\\(?:verb\*?|lstinline(?:\[[^\]\n]*\])?)(?:\{[^}\n]*\}|([^\sa-zA-Z]).*?\1)")

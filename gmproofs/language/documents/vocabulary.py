@@ -16,7 +16,8 @@ from gmproofs.language.tokens import MODEL_WORDS, Line, read_lines
 
 BUILT_IN = frozenset({"log", "exp", "do", "KL", "Pr", "Var", "Cov"})
 NODE_FUNCTIONS = frozenset({"pa", "ch", "an", "de", "nd", "nb"})
-_CLAUSE = re.compile(r"(\w+) ?(?:in |=|∈)((?:\([^()]*\)|[^,()])*)")
+_CLAUSE = re.compile(r"\b(\w+)(?: in | ?[=∈])((?:\([^()]*\)|[^,()])*)")
+_SPAN = re.compile(r"\b(\w+)(?::|\.\.)([\w+-]+)")
 
 
 class Definition(NamedTuple):
@@ -32,7 +33,7 @@ class Vocabulary:
     names: set[str] = field(default_factory=set)  # in lower case, whole and without subscripts
     variables: set[str] = field(default_factory=set)  # likewise
     indices: set[str] = field(default_factory=set)
-    ranges: set[tuple[str, str]] = field(default_factory=set)
+    ranges: set[tuple[str, str]] = field(default_factory=set)  # by index; "" for those of subscripts
     families: set[str] = field(default_factory=set)  # stems that are declared with an index
     unsubscripted: set[str] = field(default_factory=set)
     reals: set[str] = field(default_factory=set)
@@ -75,20 +76,11 @@ class Vocabulary:
         names = [token.text for token in tokens if token.kind in ("name", "string")]
         if line.word == "let" and "=" in kinds:
             head = kinds[: kinds.index("=")]
-            definition = Definition("[" in head, "(" in head, frozenset(names[1:]))
-            self.definitions[tokens[0].text] = definition
-            self.definitions.setdefault(tokens[0].text.partition("_")[0], definition)
-            self.names |= _with_stems(names[:1])
-            self.unsubscripted.add(tokens[0].text.lower())
+            self._define(tokens[0].text, Definition("[" in head, "(" in head, frozenset(names[1:])))
             return
-        self.families.update(map(plain_name, re.findall(r"([^\W_]+)_(?:[{\d]|\w\b)", line.text())))
-        clauses = _CLAUSE.findall(line.text())
-        self.ranges.update((index, span.replace(" ", "")) for index, span in clauses)
-        if line.word in (*MODEL_WORDS, "values"):
-            spans = re.findall(r"(\w+)(?::|\.\.)([\w+-]+)", line.text())
-            self.ranges.update(("", f"{first}..{last}") for first, last in spans)
+        bound = self._learn_indexing(line)
         if line.word == "for":
-            names = [index for index, _ in clauses]
+            names = bound
             self.indices.update(names)
         elif line.word in MODEL_WORDS:
             if kinds[:2] == ["from", "string"]:
@@ -96,11 +88,28 @@ class Vocabulary:
                     names = list(read_graph((folder or Path()) / names[0], line.word == "dag").graph.nodes)
             self.variables |= _with_stems(names)
         elif line.word == "dist":
-            self.distributions.update(re.findall(r"[^\s,]+", re.sub(r"\(.*?\)", "", " ".join(t.text for t in tokens))))
+            without_arguments = re.sub(r"\(.*?\)", "", " ".join(token.text for token in tokens))
+            self.distributions.update(re.findall(r"[^\s,]+", without_arguments))
         elif line.word == "real":
             self.reals.update(names)
         self.names |= _with_stems(names)
-        self.unsubscripted.update(re.findall(r"\b[^\W_]+\b", line.text().lower()))
+
+    def _define(self, name: str, definition: Definition) -> None:
+        self.definitions[name] = definition
+        self.definitions.setdefault(name.partition("_")[0], definition)
+        self.names |= _with_stems([name])
+        self.unsubscripted.add(name.lower())
+
+    def _learn_indexing(self, line: Line) -> list[str]:
+        """Notes which names take subscripts and what those run over. Gives the indices that the line binds."""
+        text = line.text()
+        self.families.update(map(plain_name, re.findall(r"([^\W_]+)_(?:[{\d]|\w\b)", text)))
+        self.unsubscripted.update(re.findall(r"\b[^\W_]+\b", text.lower()))
+        if line.word in (*MODEL_WORDS, "values"):
+            self.ranges.update(("", f"{first}..{last}") for first, last in _SPAN.findall(text))
+        clauses = _CLAUSE.findall(text)
+        self.ranges.update((index, span.replace(" ", "")) for index, span in clauses)
+        return [index for index, _ in clauses]
 
 
 def _with_stems(names: list[str]) -> set[str]:
