@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Hashable, Iterable, Mapping
 from numbers import Integral
 from pathlib import Path
@@ -12,7 +11,7 @@ from gmproofs import limits
 from gmproofs.algebra.graph import Graph
 from gmproofs.errors import InputError
 from gmproofs.graphs.functions import is_tree
-from gmproofs.language.theorems import Theorem
+from gmproofs.language.theorems import NoInstance, Theorem
 from gmproofs.nodes import NodeNames, converted
 from gmproofs.report.verdicts import Report, Verdict
 from gmproofs.running import check_theorems, shipped_theorems
@@ -71,9 +70,9 @@ def check_theorem(name: str, graph: Any = None, /, **bindings: Any) -> Report:
                 raise InputError(f"{name} is not about such a graph; it has {theorem.ranges or 'no `for` line'}")
             pinned["G"] = copy
         for variable, value in bindings.items():
-            if names and re.search(rf"\b{variable} in [GV]\b(?! *[-+&])", theorem.ranges):
+            if names and theorem.range_of(variable) in ("G", "V"):
                 pinned[variable] = names.one(value)
-            elif isinstance(value, int) and re.search(rf"\b{variable} in \d", theorem.ranges):
+            elif isinstance(value, int) and theorem.range_of(variable) == "..":
                 pinned[variable] = value
             else:
                 raise InputError(f"{name} cannot take {variable}={value!r}; it has {theorem.ranges or 'no `for` line'}")
@@ -112,16 +111,14 @@ def _graphs(graphs: Any) -> list[tuple[Graph, NodeNames]]:
 
 def _takes(theorem: Theorem, graph: Graph) -> bool:
     families = ["dags"] if graph.directed else ["graphs", "trees"] if is_tree(graph) else ["graphs"]
-    return any(re.search(rf"\bG in {family}\(\d", theorem.ranges) for family in families)
+    return theorem.range_of("G") in families
 
 
 def _has_instance(theorem: Theorem, graph: Graph) -> bool:
     """A `where` may rule the graph out."""
     try:
         return any(theorem.instances({"G": graph}))
-    except InputError as error:
-        if "has no instance" not in error.message:
-            raise
+    except NoInstance:
         return False
 
 

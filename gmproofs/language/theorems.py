@@ -42,6 +42,10 @@ from gmproofs.language.tokens import MODEL_WORDS, Line, read_lines
 _TOO_DEEP = "this is nested too deeply to write out; split it into smaller claims"
 
 
+class NoInstance(InputError):
+    pass
+
+
 @dataclass(frozen=True, eq=False)
 class Statement:
     """A `show` or `refute` line. `text` is its claim as written."""
@@ -116,6 +120,14 @@ class Theorem:
         """The `for` lines, as written."""
         return "; ".join(line.line.text() for line in self._lines.get("for", ()))
 
+    def range_of(self, variable: str) -> str:
+        """How a `for` variable's range starts: the family, as "dags"; the name, as "V"; ".." for integers; or ""."""
+        for level in self._levels:
+            if level.names == [variable]:
+                members = level.clause.parts[1]
+                return ".." if members.kind == "range" else members.text if members.is_word else members.head
+        return ""
+
     def instances(
         self, bindings: Mapping[str, Graph | str | int] | None = None, shard: tuple[int, int] = (0, 1)
     ) -> Iterator[Instance]:
@@ -128,7 +140,8 @@ class Theorem:
                 yield Instance(self, position, names, reused.get(names, self._hypotheses))
             whole = Sweep(self._levels, self.context, bindings or {}, (0, 1))
             if not found and shard[0] == 0 and (shard[1] == 1 or not any(whole.run(start))):
-                raise self._levels[0].clause.error("this `for` has no instance; widen its range or relax its `where`")
+                place = self._levels[0].clause.token.location
+                raise NoInstance("this `for` has no instance; widen its range or relax its `where`", place)
         except InputError as error:
             raise (error if error.location else InputError(error.message, self._location)) from None
         except RecursionError:

@@ -10,6 +10,7 @@ from gmproofs.algebra.models import Setting, Tabulated, Unconstrained
 from gmproofs.kernel.certificates import Instance, Part, by_certificate
 from gmproofs.kernel.domains import requirements
 from gmproofs.kernel.equations import by_rewriting, equations_of, rewritten
+from gmproofs.kernel.factorization import by_separation
 from gmproofs.kernel.identities import (
     by_evaluation,
     by_expansion,
@@ -76,6 +77,7 @@ class Relations:
         # A few small probabilities are quicker to compare without writing out their many ancestors.
         if len(setting.model.variables) > _LARGE_MODEL >= len(variables_in(claim)):
             yield partial(_for_any_p, setting, claim, by_normal_form)
+            yield partial(_by_shortening, setting, claim)
         if not isinstance(setting.model, Tabulated):
             yield partial(by_normal_form, setting, claim)
         # Writing out states is the slow way, so a quick search for a counterexample comes first.
@@ -143,6 +145,12 @@ def _for_any_p(setting: Setting, claim: Relation, prove: Callable[[Setting, Rela
         return None
     proof = prove(without_model(setting), claim)
     return proof and by_generality(setting, proof)
+
+
+def _by_shortening(setting: Setting, claim: Relation) -> Proof | None:
+    rules = [] if has_do(claim) else shortening_rules(partial(by_separation, setting), claim)
+    rest = _for_any_p(setting, rewritten(setting, claim, rules), by_normal_form) if rules else None
+    return rest and by_rewriting(claim, rules, rest)
 
 
 def _by_named_states(setting: Setting, named: dict[str, int], claim: Relation) -> Proof | None:

@@ -151,7 +151,8 @@ class Counterexample(Displayed):
         if table.variables != tuple(variables):
             present = set(table.variables)
             added = [variable for variable in variables if variable not in present]
-            pick = picker([*table.variables, *added], variables)
+            # With nothing to reorder, go by position: a function may take one variable twice.
+            pick = picker([*table.variables, *added], variables) if table.variables else tuple[int, ...]
             extras = list(product(*(range(self.evaluator.states(variable)) for variable in added)))
             rows = {pick(row + extra): number for row, number in rows.items() for extra in extras}
         return dict(sorted(rows.items()))
