@@ -12,7 +12,8 @@ from gmproofs.kernel.shannon import Form, combination, information, slack
 
 
 def nonnegative(form: Form) -> Relation:
-    terms = (Mul((Number(Fraction(c)), Entropy(tuple(sorted(names))))) for names, c in form.items())
+    entropies = sorted((-c, tuple(sorted(names))) for names, c in form.items())
+    terms = (Entropy(names) if c == -1 else Mul((Number(Fraction(-c)), Entropy(names))) for c, names in entropies)
     return Relation(sum_of(terms), ">=", ZERO)
 
 

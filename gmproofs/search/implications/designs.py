@@ -1,7 +1,7 @@
 """Distributions on a few variables, and how to fit one to a setting's states and model."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from fractions import Fraction
 from functools import reduce
 from itertools import product
 from math import gcd, lcm, prod
@@ -126,28 +126,39 @@ def _conditional(name: str, table: Table, states: Mapping[str, int]) -> Table:
 
 
 def _potentials(model: Factored, design: Design) -> dict[Function, Table]:
-    factors: dict[str, list[Function]] = defaultdict(list)
-    for factor in model.factors:
-        for name in factor.variables:
-            factors[name].append(factor)
-
     def holder(table: Table) -> Function | None:
-        return next((f for f in factors[table.variables[0]] if set(table.variables) <= set(f.variables)), None)
+        names = set(table.variables)
+        return next((f for f in model.factors_of[table.variables[0]] if names.issubset(f.variables)), None)
 
-    potentials = _gathered(design.tables, holder)
-    if potentials is None:
-        potentials = _gathered(_chain_rule(model.graph, design), holder)
-    if potentials is None:
-        raise OutOfReach("the factors cannot hold the design")
-    return potentials
-
-
-def _chain_rule(graph: Graph, design: Design) -> Iterable[Table]:
-    """Each variable given its earlier neighbours, in the order that is exact for a chordal graph."""
+    if (potentials := _gathered(design.tables, holder)) is not None:
+        return potentials
     joint = reduce(multiply, design.tables, UNIT)
-    earlier: dict[str, list[str]] = {name: [] for name in design.states}
+    for tables in _supports(model, joint), _chain_rule(model.graph, joint, design.states):
+        potentials = _gathered(tables, holder)
+        if potentials and _proportional(reduce(multiply, potentials.values()), joint):
+            return potentials
+    raise OutOfReach("the factors cannot hold the design")
+
+
+def _proportional(table: Table, joint: Table) -> bool:
+    if len(table.entries) != len(joint.entries) or len(table.variables) != len(joint.variables):
+        return False
+    entries = project(table, joint.variables).entries
+    return len({Fraction(entries.get(row, 0), entry) for row, entry in joint.entries.items()}) == 1
+
+
+def _supports(model: Factored, joint: Table) -> Iterator[Table]:
+    """For each factor, 1 on the cells that occur."""
+    for factor in dict.fromkeys(factor for name in joint.variables for factor in model.factors_of[name]):
+        scope = tuple(name for name in factor.variables if name in joint.variables)
+        yield Table(scope, dict.fromkeys(project(joint, scope).entries, 1))
+
+
+def _chain_rule(graph: Graph, joint: Table, states: Mapping[str, int]) -> Iterator[Table]:
+    """Each variable given its earlier neighbours, in the order that is exact for a chordal graph."""
+    earlier: dict[str, list[str]] = {name: [] for name in joint.variables}
     while earlier:
         name = max(earlier, key=lambda node: len(earlier[node]))
-        yield _conditional(name, project(joint, (name, *earlier.pop(name))), design.states)
+        yield _conditional(name, project(joint, (name, *earlier.pop(name))), states)
         for neighbour in graph.neighbours[name]:
             earlier.get(neighbour, []).append(name)

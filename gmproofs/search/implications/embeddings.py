@@ -9,6 +9,8 @@ from gmproofs.search.implications.designs import Design
 from gmproofs.search.implications.gadgets import Puzzle
 from gmproofs.search.implications.statements import Statement, bits, positions, relevant, union
 
+_DESIGN_EFFORT = 200  # what trying a design costs, in choices of a role
+
 Outcomes = Iterable[tuple[Sequence[int], int]]  # a state for each role, with its weight
 
 
@@ -18,12 +20,16 @@ class Stock(Protocol):
     everyone: int
 
     def choices(self, taken: int) -> Iterable[int]:
-        """The sets of roles that the next variable may take, up to symmetry."""
+        """The sets of roles that the next variable may take, up to symmetry; smaller sets first."""
 
     def having(self, left: int, right: int, given: int) -> int:
         """The distributions in which the roles are independent."""
 
-    def outcomes(self, member: int, taken: int) -> Outcomes: ...
+    def within(self, roles: int, states: int) -> int:
+        """The distributions in which the roles together take at most so many values."""
+
+    def outcomes(self, member: int, taken: int) -> Outcomes:
+        """The rows of one distribution."""
 
 
 def embeddings(puzzle: Puzzle, also_failing: Sequence[Statement], stock: Stock, effort: int) -> Iterator[Design]:
@@ -42,29 +48,36 @@ def embeddings(puzzle: Puzzle, also_failing: Sequence[Statement], stock: Stock, 
                 checks[level].append(([[k for k in part if k <= level] for part in parts], failing))
         elif failing:
             return
-    roles = [0] * len(order)
+    roles, left = [0] * len(order), effort
+    names = [puzzle.numbering.listed(bit)[0] for bit in order]
 
-    def search(level: int, taken: int, alive: int) -> Iterator[Design]:
-        nonlocal effort
+    def search(level: int, taken: int, alive: int, spare: int) -> Iterator[Design]:
+        nonlocal left
         if level == len(order):
-            names = [puzzle.numbering.listed(bit)[0] for bit in order]
-            for member in positions(alive):
+            for member in positions(alive)[:2]:
+                left -= _DESIGN_EFFORT
                 yield _design(dict(zip(names, roles, strict=True)), stock.outcomes(member, taken))
             return
         tick()
-        for roles[level] in stock.choices(taken):
-            if (effort := effort - 1) < 0:
+        for choice in stock.choices(taken):
+            if choice.bit_count() > spare or (left := left - 1) < 0:
                 return
+            roles[level] = choice
             still = alive
+            if names[level] in puzzle.states:
+                still &= stock.within(choice, puzzle.states[names[level]])
             for parts, failing in checks[level]:
                 having = stock.having(*[union([roles[k] for k in part]) for part in parts])
                 still &= ~having if failing else having
                 if not still:
                     break
-            else:
-                yield from search(level + 1, taken | roles[level], still)
+            if still:
+                yield from search(level + 1, taken | choice, still, spare - choice.bit_count())
 
-    yield from search(0, 0, stock.everyone)
+    # Most counterexamples hand out few roles, and looking for those alone is much cheaper.
+    for most in 4, 6, 4 * len(order):
+        left = effort // 3
+        yield from search(0, 0, stock.everyone, most)
 
 
 def _order(premises: Sequence[Statement], first: int, variables: int) -> list[int]:

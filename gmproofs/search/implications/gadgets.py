@@ -1,7 +1,7 @@
 """The simplest counterexamples: equal bits, bits with a parity check, and a trail of such checks."""
 
 from collections import Counter, deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache
 from itertools import product
 from typing import NamedTuple
@@ -23,6 +23,7 @@ class Puzzle(NamedTuple):
     goal: Statement
     free: int
     positive: bool
+    states: Mapping[str, int]
 
     @property
     def undetermined(self) -> int:
@@ -108,10 +109,16 @@ def trails(puzzle: Puzzle, graph: Graph | None, visits: int) -> Iterator[Design]
     left, right, given = puzzle.goal
     oriented = [*puzzle.premises, *((y, x, z) for x, y, z in puzzle.premises)]
 
+    width = len(numbering.blocks)
+    # Slicing text reads a column of this bit matrix far faster than a loop over the premises.
+    matrices = ["".join(f"{premise[part]:0{width}b}" for premise in oriented) for part in range(3)]
+    above = numbering.mask(graph.ancestry(numbering.listed(given))) if graph and graph.directed else 0
+    turning = above if graph else allowed if given else 0  # the colliders that a detour can open
+
     @cache
     def roles(node: int) -> tuple[int, ...]:
         """The premises for which the node starts a path, ends one, and is given."""
-        return tuple(sum(1 << k for k, premise in enumerate(oriented) if premise[part] & node) for part in range(3))
+        return tuple(int("0" + matrix[width - node.bit_length() :: width], 2) for matrix in matrices)
 
     def onwards(trail: _Trail) -> Iterator[_Trail]:
         """The ways to leave the trail's node. Each has its flow, and the check that the next node joins."""
@@ -129,18 +136,18 @@ def trails(puzzle: Puzzle, graph: Graph | None, visits: int) -> Iterator[Design]
             yield trail._replace(flow=flow & blocks | starts)
         else:
             yield _Trail(node, passing, used, (*checks, node), None)
-            if checks:
+            if checks and node & turning:
                 detour = _Detour(node, checks[-1], flow, blocks, starts)
                 yield _Trail(node, passing, used, (*checks[:-1], node), detour)
 
     waiting = deque(_Trail(node, 0, node, (), None) for node in bits(left & allowed))
-    reached: Counter[tuple[int, int, int]] = Counter()
+    reached: Counter[tuple[int, int, bool]] = Counter()
     while waiting:
         tick()
         for node, flow, used, checks, detour in onwards(waiting.popleft()):
             near = numbering.mask(graph.neighbours[numbering.listed(node)[0]]) if graph else allowed
             for step in bits(near & allowed & ~used & ~left & ~(right if detour else 0)):
-                way = node, step, detour.collider if detour else 0
+                way = node, step, detour is None
                 if not flow & roles(step)[1] and reached[way] < visits:
                     reached[way] += 1
                     longer = (*checks[:-1], checks[-1] | step)

@@ -18,7 +18,7 @@ from gmproofs.kernel.proofs import Proof, assumed
 from gmproofs.kernel.semigraphoid import weakening
 from gmproofs.kernel.shannon import combination, information
 from gmproofs.search.implications.closure import Closure
-from gmproofs.search.implications.linear_program import ShannonProgram, constraints_of
+from gmproofs.search.implications.linear_program import ShannonProgram, constraints_of, elemental
 from gmproofs.search.implications.statements import Known, Numbering, Statement, positions, union
 
 LEMMAS = (
@@ -80,7 +80,7 @@ def _general(*assumptions: Independent) -> Setting:
 
 def _by_shannon(setting: Setting, claim: Independent | Relation, *more: Proof) -> Proof | None:
     proofs = [*(assumed(setting, assumption) for assumption in setting.assumptions), *more]
-    return ShannonProgram(setting, _ROLES, constraints_of(_ROLES, proofs)).prove(claim)
+    return ShannonProgram(setting, _ROLES, elemental(_ROLES.everything), constraints_of(_ROLES, proofs)).prove(claim)
 
 
 def _further_inequalities(setting: Setting) -> Iterator[Proof]:

@@ -13,7 +13,7 @@ from gmproofs.deadline import tick
 from gmproofs.errors import OutOfReach
 from gmproofs.kernel.proofs import Proof
 from gmproofs.kernel.shannon import Certificate, Form, shannon, signs, slack
-from gmproofs.search.implications.statements import Numbering, Statement, bits, subsets
+from gmproofs.search.implications.statements import Known, Numbering, Statement, bits, subsets
 from gmproofs.search.linear import cheapest, exact_combination
 
 _REFINEMENTS = 4
@@ -48,24 +48,43 @@ def constraints_of(numbering: Numbering, proofs: Iterable[Proof]) -> list[Constr
     return [constraint(proof, sign) for proof in proofs for sign in signs(proof.claim)]
 
 
+def constraint_of(numbering: Numbering, fact: Known) -> Constraint:
+    vector = information_vector(fact.statement, -1)
+    return Constraint(vector, 1, lambda: fact.prove(numbering.claim(fact.statement)))
+
+
 @cache
-def _elemental(everything: int) -> tuple[list[Statement], list[Vector]]:
+def elemental(everything: int) -> list[Statement]:
     """Each H(i | the rest) and I(i; j | K). Every Shannon inequality is a sum of these."""
     statements = [(i, i, everything ^ i) for i in bits(everything)]
     for i, j in combinations(bits(everything), 2):
         statements += [(i, j, given) for given in subsets(everything ^ i ^ j)]
-    return statements, list(map(information_vector, statements))
+    return statements
+
+
+def informations_among(sets: Iterable[int]) -> list[Statement]:
+    """The conditional entropies and informations that need the entropies of these sets only."""
+    family = {0, *sets}
+    statements = []
+    for a, b in combinations(sorted(family), 2):
+        if not a & ~b:
+            statements.append((b ^ a, b ^ a, a))
+        elif a | b in family and a & b in family:
+            statements.append((a & ~b, b & ~a, a & b))
+    return statements
 
 
 class ShannonProgram:
-    """One column for each nonnegative quantity, and one row for each set of variables."""
+    """A column for the information of each statement and for each constraint; a row for each entropy."""
 
-    def __init__(self, setting: Setting, numbering: Numbering, constraints: Sequence[Constraint]) -> None:
+    def __init__(
+        self, setting: Setting, numbering: Numbering, statements: Sequence[Statement], constraints: Sequence[Constraint]
+    ) -> None:
         self._setting = setting
         self._numbering = numbering
         self._constraints = list(constraints)
-        self._statements, vectors = _elemental(numbering.everything)
-        self._columns = vectors + [constraint.vector for constraint in constraints]
+        self._statements = statements
+        self._columns = [*map(information_vector, statements), *(constraint.vector for constraint in constraints)]
 
     def prove(self, claim: Independent | Relation) -> Proof | None:
         form = slack(self._setting, claim)
@@ -93,7 +112,7 @@ class ShannonProgram:
         return Certificate(tuple(terms), tuple(premises))
 
     def vanishing(self) -> list[Statement]:
-        """The elemental quantities that seem to be 0: those that can take part in a sum that is 0."""
+        """The statements whose informations seem to be 0: those that can take part in a sum that is 0."""
         count = len(self._statements)
         # Each gets a second column, capped at 1 and rewarded. Sums can be scaled, so every cap in reach is met.
         columns = self._columns[:count] + self._columns
@@ -117,7 +136,7 @@ class ShannonProgram:
             exact = exact_combination([self._columns[column] for column in support], goal)
             if exact and min(exact.values()) > 0:
                 return {support[place]: multiplier for place, multiplier in exact.items()}
-            size = Fraction(max(map(abs, residue.values())))
+            size = max(abs(Fraction(value)) for value in residue.values())
             floors = [0.0] * count
             for column, multiplier in multipliers.items():
                 floors[column] = -float(min(multiplier / size, Fraction(10**6)))

@@ -10,12 +10,7 @@ from gmproofs.kernel.factorization import by_separation
 from gmproofs.kernel.proofs import Proof
 from gmproofs.search.implications.closure import Closure
 from gmproofs.search.implications.library import consequences
-from gmproofs.search.implications.linear_program import (
-    Constraint,
-    ShannonProgram,
-    constraints_of,
-    information_vector,
-)
+from gmproofs.search.implications.linear_program import ShannonProgram, constraint_of, constraints_of, elemental
 from gmproofs.search.implications.separations import separations
 from gmproofs.search.implications.statements import Known, Numbering, bits, refined
 
@@ -38,8 +33,9 @@ class Problem:
         self._closure.extend(known)
 
     def by_graphoid(self, claim: Independent | Relation) -> Proof | None:
-        holds = isinstance(claim, Independent) and self._closure.holds(self._numbering.statement(claim))
-        return self._closure.prove(claim) if holds and isinstance(claim, Independent) else None
+        if isinstance(claim, Independent) and self._closure.holds(self._numbering.statement(claim)):
+            return self._closure.prove(claim)
+        return None
 
     def by_entropy(self, claim: Independent | Relation) -> Proof | None:
         """Each method feeds the others, until the claim is proved or none has anything to add."""
@@ -63,17 +59,12 @@ class Problem:
         return learnt
 
     def _program(self) -> ShannonProgram:
-        def constraint(fact: Known) -> Constraint:
-            statement = fact.statement
-            return Constraint(
-                information_vector(statement, -1), 1, lambda: fact.prove(self._numbering.claim(statement))
-            )
-
-        facts = map(constraint, self._closure.generators())
-        return ShannonProgram(self._setting, self._numbering, [*self._relations, *facts])
+        numbering = self._numbering
+        facts = [constraint_of(numbering, fact) for fact in self._closure.generators()]
+        return ShannonProgram(self._setting, numbering, elemental(numbering.everything), self._relations + facts)
 
     def _role_sets(self) -> list[int]:
-        """What a lemma's variable may stand for: one variable, those that the premises treat alike, or a side."""
+        """A lemma's variable may stand for one variable, for some that always go together, or for a side."""
         parts = [part for fact in self._known for part in fact.statement if part]
         return list(dict.fromkeys([*bits(self._numbering.everything), *refined([], parts), *parts]))[:_MOST_SETS]
 

@@ -14,6 +14,12 @@ from gmproofs.kernel.proofs import Proof, Rejected
 from gmproofs.kernel.semigraphoid import contraction, independence, intersection, trivial, weakening
 from gmproofs.kernel.shannon import slack
 from gmproofs.search.implications.chaining import by_chaining, by_pairs, directly
+from gmproofs.search.implications.linear_program import (
+    ShannonProgram,
+    constraint_of,
+    constraints_of,
+    informations_among,
+)
 from gmproofs.search.implications.problem import Problem
 from gmproofs.search.implications.statements import (
     Known,
@@ -30,7 +36,7 @@ from gmproofs.search.implications.statements import (
 _QUICK_EFFORT, _THOROUGH_EFFORT = 600, 300_000
 _SEPARATION_EFFORT = 50  # what asking the model costs, in the same units
 _QUICK_VARIABLES, _CLOSURE_VARIABLES, _PROGRAM_VARIABLES = 12, 16, 11
-_WIDENED_VARIABLES = 8
+_FEW_VARIABLES, _MOST_ENTROPIES = 8, 500
 
 
 class Implications:
@@ -71,9 +77,10 @@ class Implications:
             form = slack(self._setting, claim)
         except Rejected:
             return None
+        if claim.operator in ("<", ">"):
+            return None
         try:
-            strict = claim.operator in ("<", ">")
-            return None if strict else self._by_entropy(claim, list(map(self._numbering.mask, form)))
+            return self._by_entropy(claim, list(map(self._numbering.mask, form)))
         except OutOfReach as error:
             self._note(str(error))
             return None
@@ -117,21 +124,36 @@ class Implications:
 
     def _by_entropy(self, claim: Independent | Relation, sets: Sequence[int]) -> Proof | None:
         problem, whole = self._problem(sets, _PROGRAM_VARIABLES, relations=True)
-        proof = problem.by_entropy(claim) if problem else None
-        if proof is None and whole and self._graphical:
+        if problem is None or not whole:
+            return self._by_entropy_in_part(claim, sets)
+        proof = problem.by_entropy(claim)
+        everything = self._numbering.everything
+        if proof is None and self._graphical and everything.bit_count() <= _FEW_VARIABLES:
             # Variables that nobody mentions, such as hidden causes, can still carry an argument.
-            everything = self._numbering.everything
-            if everything.bit_count() <= _WIDENED_VARIABLES:
-                widened, _ = self._problem([*sets, everything], _PROGRAM_VARIABLES, relations=True)
-                proof = widened.by_entropy(claim) if widened and widened is not problem else None
+            widened, _ = self._problem([*sets, everything], _FEW_VARIABLES, relations=True)
+            proof = widened.by_entropy(claim) if widened and widened is not problem else None
         if proof is None:
-            self._note(
-                "it does not follow from Shannon's inequalities and the lemmas on four variables"
-                if whole
-                else f"more than {_PROGRAM_VARIABLES} variables matter, too many for the linear program over "
-                "Shannon's inequalities; only the nearest assumptions were tried with it"
-            )
+            self._note("Shannon's inequalities and the lemmas on four variables gave no proof")
         return proof
+
+    def _by_entropy_in_part(self, claim: Independent | Relation, sets: Sequence[int]) -> Proof | None:
+        """Uses only the entropies that are mentioned, and then only the nearest assumptions."""
+        numbering = self._numbering
+        constraints = constraints_of(numbering, (proof for proof, _ in self._entropy_relations))
+        constraints += (constraint_of(numbering, fact) for fact in self._known)
+        mentioned = {*map(numbering.mask, slack(self._setting, claim))}.union(*(c.vector for c in constraints))
+        if len(mentioned) <= _MOST_ENTROPIES:
+            program = ShannonProgram(self._setting, numbering, informations_among(mentioned), constraints)
+            if proof := program.prove(claim):
+                return proof
+        nearest, _ = self._problem(sets, _FEW_VARIABLES, relations=True)
+        if proof := nearest.by_entropy(claim) if nearest else None:
+            return proof
+        self._note(
+            f"more than {_PROGRAM_VARIABLES} variables matter, too many for the whole linear program over "
+            "Shannon's inequalities; parts of it gave no proof"
+        )
+        return None
 
     @cached_property
     def _entropy_relations(self) -> list[tuple[Proof, Sequence[int]]]:

@@ -21,7 +21,7 @@ class Tables:
 
     def __init__(self, tables: Sequence[Weights], positive: bool) -> None:
         self._positive = positive
-        members = {}
+        members: dict[tuple[float, ...], tuple[Weights, tuple[int, ...]]] = {}
         for table in tables:
             entropies = {frozenset(kept): _entropy(table, kept) for kept in map(positions, range(1 << _ROLES))}
             for order in permutations(range(_ROLES)):
@@ -29,7 +29,7 @@ class Tables:
                 members.setdefault(vector, (table, order))
         self._entropies, self._members = list(members), list(members.values())
         self.everyone = (1 << len(members)) - 1
-        self.having = cache(self._having)
+        self.having, self.within = cache(self._having), cache(self._within)
 
     def choices(self, taken: int) -> Iterable[int]:
         old = [0] if self._positive else subsets(taken)
@@ -39,6 +39,11 @@ class Tables:
     def _having(self, left: int, right: int, given: int) -> int:
         a, b, both = left | given, right | given, left | right | given
         return sum(1 << k for k, h in enumerate(self._entropies) if h[a] + h[b] - h[both] - h[given] < 1e-11)
+
+    def _within(self, roles: int, states: int) -> int:
+        places = positions(roles)
+        counts = (len({tuple(row[order[k]] for k in places) for row in table}) for table, order in self._members)
+        return sum(1 << k for k, count in enumerate(counts) if count <= states)
 
     def outcomes(self, member: int, taken: int) -> Outcomes:
         table, order = self._members[member]
@@ -74,7 +79,10 @@ class LinearCode:
 
     def having(self, left: int, right: int, given: int) -> int:
         rank = self._rank
-        return rank(left | given) + rank(right | given) == rank(left | right | given) + rank(given)
+        return int(rank(left | given) + rank(right | given) == rank(left | right | given) + rank(given))
+
+    def within(self, roles: int, states: int) -> int:
+        return int(not roles or self._prime <= states)
 
     def _rank_of(self, roles: int) -> int:
         return int(nmod_mat([self._forms[k] for k in positions(roles)], self._prime).rank()) if roles else 0

@@ -117,14 +117,14 @@ class _Search:
 
     def _puzzle(self, claim: Independent) -> Puzzle:
         goal = self._numbering.statement(claim)
-        return Puzzle(self._numbering, self._premises, goal, self._free, self._setting.positive)
+        return Puzzle(self._numbering, self._premises, goal, self._free, self._setting.positive, self._setting.states)
 
     def _gadgets(self, puzzle: Puzzle, thorough: bool) -> Iterator[Design]:
         effort = 1_000_000 if thorough else 5_000
         methods = [
             copies(puzzle, effort),
             parities(puzzle, effort),
-            trails(puzzle, self._graph, 100 if thorough else 2),
+            trails(puzzle, self._graph, 100 if thorough else 3),
             noisy_checks(puzzle, 2, effort),
         ]
         if thorough and puzzle.positive:
@@ -137,7 +137,7 @@ class _Search:
             puzzle = puzzle._replace(free=puzzle.free & mentioned)
         for kind in (0,) if puzzle.positive else (0, 2, 3):
             found = embeddings(puzzle, also_failing, _stock(kind, puzzle.positive), effort)
-            yield from islice(filter(self.world, found), _CANDIDATES)
+            yield from islice(found, _CANDIDATES)
 
 
 def _product(first: Design, second: Design) -> Design:
