@@ -101,5 +101,5 @@ def test_the_joint_is_listed_whenever_it_is_short():
 
 
 def test_a_function_of_one_variable_twice_is_listed_in_full():
-    (verdict,) = gm.check("vars A; states 2; function f(A, A) > 0; refute f(a, a') = 7").verdicts
+    (verdict,) = check("vars A; states 2; function f(A, A) > 0; refute f(a, a') = 7").verdicts
     assert len(verdict.counterexample.tables["f(A, A)"].rows) == 4

@@ -56,12 +56,13 @@ class Relation:
         """The side that is claimed to be the larger, less the other."""
         return difference(self.right, self.left) if "<" in self.operator else difference(self.left, self.right)
 
-    def bound_below(self, formula: Formula) -> Sign:
-        """The sign that this gives the formula, if it sets it above a number."""
+    @property
+    def signed(self) -> tuple[Formula, Sign]:
+        """The larger side, and the sign that it gets if the smaller is a number."""
         larger, smaller = (self.right, self.left) if "<" in self.operator else (self.left, self.right)
-        if larger != formula or not isinstance(smaller, Number) or smaller.value < 0:
-            return Sign.ANY
-        return Sign.POSITIVE if smaller.value or "=" not in self.operator else Sign.NONNEGATIVE
+        if not isinstance(smaller, Number) or smaller.value < 0:
+            return larger, Sign.ANY
+        return larger, Sign.POSITIVE if smaller.value or "=" not in self.operator else Sign.NONNEGATIVE
 
     def renamed(self, names: Mapping[Value, Value]) -> Relation:
         return Relation(substitute(self.left, names), self.operator, substitute(self.right, names))

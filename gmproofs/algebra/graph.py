@@ -5,6 +5,10 @@ from __future__ import annotations
 from collections.abc import Container, Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    import networkx as nx
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,10 +54,16 @@ class Graph:
         import networkx as nx
 
         place = {node: number for number, node in enumerate(self.nodes)}
-        graph: nx.Graph[str] = nx.Graph(self.edges)
-        graph.add_nodes_from(self.nodes)
-        cliques = sorted(sorted(place[node] for node in clique) for clique in nx.find_cliques(graph))
+        cliques = sorted(sorted(place[node] for node in clique) for clique in nx.find_cliques(self.undirected()))
         return tuple(tuple(self.nodes[number] for number in clique) for clique in cliques)
+
+    def undirected(self) -> nx.Graph[str]:
+        import networkx as nx
+
+        graph: nx.Graph[str] = nx.Graph()
+        graph.add_nodes_from(self.nodes)
+        graph.add_edges_from(self.edges)
+        return graph
 
     def ancestry(self, nodes: Iterable[str], cut: Container[str] = ()) -> list[str]:
         """The nodes and their ancestors, without going above a node in `cut`."""

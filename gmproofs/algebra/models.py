@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from gmproofs.algebra.claims import Claim
-from gmproofs.algebra.formulas import Function, Sign, Values
+from gmproofs.algebra.claims import Claim, Relation
+from gmproofs.algebra.formulas import Apply, Formula, Function, Probability, Real, Sign, Values
 from gmproofs.algebra.graph import Graph
 from gmproofs.algebra.worlds import Table
 
@@ -79,3 +79,16 @@ class Setting:
     values: Values = ()  # from `values` lines: fixed once, so no relation ranges over them
     positive: bool = False
     assumptions: tuple[Claim, ...] = ()
+
+    @cached_property
+    def assumed_signs(self) -> list[tuple[Formula, Sign]]:
+        """From assumptions such as `t > 1` or `p(x, y) > 0` that range over all their arguments."""
+        found: list[tuple[Formula, Sign]] = []
+        for formula, sign in (claim.signed for claim in self.assumptions if isinstance(claim, Relation)):
+            match formula:
+                case Probability(values, (), ()) | Apply(_, values) if sign is not Sign.ANY:
+                    if len(formula.free.difference(self.values)) == len(values):
+                        found.append((formula, sign))
+                case Real() if sign is not Sign.ANY:
+                    found.append((formula, sign))
+        return found

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import chain, combinations, permutations, product
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from gmproofs.algebra.graph import Graph
 from gmproofs.graphs.functions import Nodes, is_acyclic
@@ -27,7 +27,7 @@ def subgraphs(graph: Graph) -> Iterator[Graph]:
 def cliques(graph: Graph) -> Iterator[Nodes]:
     import networkx as nx
 
-    return map(frozenset, nx.enumerate_all_cliques(nx.Graph(graph.neighbours)))
+    return map(frozenset, nx.enumerate_all_cliques(graph.undirected()))
 
 
 def topological_orders(graph: Graph) -> Iterator[tuple[str, ...]]:
@@ -35,7 +35,10 @@ def topological_orders(graph: Graph) -> Iterator[tuple[str, ...]]:
 
     if not graph.nodes:
         return iter([()])
-    return map(tuple, nx.all_topological_sorts(nx.DiGraph(graph.children)))
+    dag: nx.DiGraph[str] = nx.DiGraph()
+    dag.add_nodes_from(graph.nodes)
+    dag.add_edges_from(graph.edges)
+    return map(tuple, nx.all_topological_sorts(dag))
 
 
 def labelled_graphs(nodes: tuple[str, ...]) -> Iterator[Graph]:
@@ -68,7 +71,8 @@ def unlabelled_trees(nodes: tuple[str, ...]) -> Iterator[Graph]:
 
     if len(nodes) <= 2:
         return labelled_trees(nodes)
-    return (_named(nodes, tuple(tree.edges), False) for tree in nx.nonisomorphic_trees(len(nodes)))
+    trees: Iterator[Any] = nx.nonisomorphic_trees(len(nodes))
+    return (_named(nodes, tuple(tree.edges), False) for tree in trees)
 
 
 def unlabelled_dags(nodes: tuple[str, ...]) -> Iterator[Graph]:

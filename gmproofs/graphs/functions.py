@@ -107,7 +107,7 @@ def separated(graph: Graph, left: Nodes, right: Nodes, given: Nodes) -> bool:
 def d_separated(graph: Graph, left: Nodes, right: Nodes, given: Nodes) -> bool:
     """Bayes ball: a free node passes the ball on, and a given one bounces it back to its parents."""
     above, below = graph.parents, graph.children
-    rising, falling = list(left - given), []
+    rising, falling = list(left - given), list[str]()
     risen, fallen = set(rising), set()
     while rising or falling:
         from_child = bool(rising)
@@ -133,7 +133,7 @@ def is_acyclic(graph: Graph) -> bool:
         return len(graph.order) == len(graph.nodes)
     import networkx as nx
 
-    return not graph.edges or nx.is_forest(nx.Graph(graph.neighbours))
+    return not graph.edges or nx.is_forest(graph.undirected())
 
 
 def is_tree(graph: Graph) -> bool:
@@ -153,7 +153,7 @@ def is_immoral(graph: Graph) -> bool:
 def is_chordal(graph: Graph) -> bool:
     import networkx as nx
 
-    return nx.is_chordal(nx.Graph(graph.neighbours))
+    return nx.is_chordal(graph.undirected())
 
 
 def is_subgraph(small: Graph, large: Graph) -> bool:

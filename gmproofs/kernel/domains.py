@@ -6,7 +6,6 @@ from typing import Literal, NamedTuple
 
 from gmproofs.algebra import formulas as f
 from gmproofs.algebra.atoms import ANY, NONNEGATIVE, POSITIVE
-from gmproofs.algebra.claims import Relation
 from gmproofs.algebra.formulas import Formula, Sign, Value
 from gmproofs.algebra.models import Factored, Setting
 from gmproofs.errors import OutOfReach
@@ -45,16 +44,9 @@ def sign_where_defined(setting: Setting, formula: Formula) -> int:
     match formula:
         case f.Number(number):
             return POSITIVE if number > 0 else NONNEGATIVE if number == 0 else ANY
-        case f.Probability(event, given, do, distribution):
-            values = {*event, *given}
-            distinct = len({value.variable for value in values}) == len(values)
-            positive = not event or (setting.positive and distribution == "p" and distinct and not do)
-            return POSITIVE if positive else NONNEGATIVE
-        case f.Apply(function):
-            return POSITIVE if setting.positive and function in potentials else STRENGTH[function.sign]
-        case f.Real(name):
-            lower = (claim.bound_below(formula) for claim in setting.assumptions if isinstance(claim, Relation))
-            return max([STRENGTH[sign] for sign in (setting.reals.get(name, Sign.ANY), *lower)])
+        case f.Probability() | f.Apply() | f.Real():
+            assumed = (STRENGTH[known] for other, known in setting.assumed_signs if _speaks_for(other, formula))
+            return max([_declared_sign(setting, formula), *assumed])
         case f.Card() | f.Constant() | f.Call("exp" | "factorial"):
             return POSITIVE
         case f.Call("sqrt", argument):
@@ -87,6 +79,31 @@ def sign_where_defined(setting: Setting, formula: Formula) -> int:
         case f.Power(base, exponent):
             return max(sign(base), int(isinstance(exponent, f.Number) and exponent.value % 2 == 0))
     return ANY
+
+
+def _declared_sign(setting: Setting, formula: f.Probability | f.Apply | f.Real) -> int:
+    if isinstance(formula, f.Real):
+        return STRENGTH[setting.reals.get(formula.name, Sign.ANY)]
+    if isinstance(formula, f.Apply):
+        is_potential = isinstance(setting.model, Factored) and formula.function in setting.model.factors
+        return POSITIVE if setting.positive and is_potential else STRENGTH[formula.function.sign]
+    is_positive = setting.positive and formula.distribution == "p" and _is_plain(formula)
+    return POSITIVE if is_positive or not formula.event else NONNEGATIVE
+
+
+def _is_plain(probability: f.Probability) -> bool:
+    values = {*probability.event, *probability.given}
+    return not probability.do and len({value.variable for value in values}) == len(values)
+
+
+def _speaks_for(general: Formula, formula: Formula) -> bool:
+    """The sign that `general` has at all its values is also the formula's."""
+    if isinstance(general, f.Probability) and isinstance(formula, f.Probability):
+        is_marginal = set(f.variables_of(formula)) <= set(f.variables_of(general))
+        return is_marginal and general.distribution == formula.distribution and _is_plain(formula)
+    if isinstance(general, f.Apply) and isinstance(formula, f.Apply):
+        return general.function == formula.function
+    return general == formula
 
 
 def requirements(setting: Setting, *formulas: Formula) -> list[Requirement]:

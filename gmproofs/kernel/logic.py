@@ -3,12 +3,13 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
+from gmproofs.algebra.atoms import POSITIVE
 from gmproofs.algebra.claims import And, Claim, Fact, Independent, Not, Operator, Or, Proportional, Relation
-from gmproofs.algebra.formulas import ZERO, Value, in_order, product_of
+from gmproofs.algebra.formulas import ZERO, Probability, Value, generic_values, in_order, product_of
 from gmproofs.algebra.models import Setting
 from gmproofs.algebra.substitution import fresh_values
 from gmproofs.deadline import tick
-from gmproofs.kernel.domains import requirements
+from gmproofs.kernel.domains import requirements, sign_where_defined
 from gmproofs.kernel.proofs import Proof, Rejected, require, require_setting
 
 Claims = tuple[Claim, ...]
@@ -56,8 +57,8 @@ def by_cases(setting: Setting, claim: Claim, close: Callable[[Setting, Claims], 
     for holding, failing in branches(*setting.assumptions, Not(claim)):
         if len(failing) > 1:
             holding += tuple(_opposites(setting, failing))
-        if holding != case.assumptions:
-            case = replace(setting, assumptions=holding)
+        if holding != case.assumptions or (case is setting and setting.assumed_signs):
+            case = under(setting, holding)
         if (premise := close(case, failing)) is None:
             return None
         require_setting(case, [premise])
@@ -67,6 +68,14 @@ def by_cases(setting: Setting, claim: Claim, close: Callable[[Setting, Claims], 
     if len(premises) == 1 and case is setting and premises[0].claim == claim:
         return premises[0]
     return Proof(setting, claim, "cases", tuple(premises))
+
+
+def under(setting: Setting, holding: Claims) -> Setting:
+    """The setting of one branch. `p(x, y) > 0`, of all the variables, is `positive` by another name."""
+    case = replace(setting, assumptions=holding)
+    joint = Probability(generic_values(setting.model.variables)) if case.assumed_signs else ZERO
+    is_positive = sign_where_defined(case, joint) == POSITIVE
+    return replace(case, positive=True) if is_positive else case
 
 
 def _opposites(setting: Setting, failing: Claims) -> Iterator[Relation]:

@@ -31,7 +31,7 @@ from gmproofs.algebra.readback import read_back
 from gmproofs.errors import OutOfReach
 from gmproofs.kernel import numbers
 from gmproofs.kernel.derivatives import derivative
-from gmproofs.kernel.domains import STRENGTH, require_slow_growth, requirements
+from gmproofs.kernel.domains import require_slow_growth, requirements, sign_where_defined
 from gmproofs.kernel.polynomials import ZeroDivisor, add, as_constant, constant, scale
 from gmproofs.kernel.sums import Sums, delta, state_number, table
 
@@ -80,7 +80,7 @@ class NormalForm(Sums):
             case f.Number(number):
                 return constant(number)
             case f.Apply(function, arguments):
-                return _applied(function, named(arguments))
+                return _applied(function, named(arguments), sign_where_defined(self.setting, formula))
             case f.Mul(factors):
                 return self.multiply([self.of(factor, names) for factor in factors])
             case f.Add(terms):
@@ -113,7 +113,7 @@ class NormalForm(Sums):
                 if isinstance(result := numbers.call(name, Fraction(fixed)), Fraction):
                     return constant(result)
             case f.Real(name):
-                return alone(Atom("real", name, sign=STRENGTH[self.setting.reals.get(name, Sign.ANY)] and POSITIVE))
+                return alone(Atom("real", name, sign=sign_where_defined(self.setting, formula) and POSITIVE))
             case f.Constant("pi"):
                 return alone(Atom("real", "", sign=POSITIVE))
             case f.Card(variable):
@@ -235,7 +235,7 @@ class NormalForm(Sums):
             at = known | {old.variable: new for old, new in case.items()}
             terms.append(
                 self.multiply(
-                    _applied(factor, tuple([at[v] for v in factor.variables]))
+                    _applied(factor, tuple([at[v] for v in factor.variables]), POSITIVE)
                     if isinstance(factor, Function)
                     else self._table("p", (at[factor[0]],), tuple([at[v] for v in factor[1:]]))
                     for factor in factors
@@ -258,8 +258,8 @@ class NormalForm(Sums):
         return {table(distribution, event, given): 1}
 
 
-def _applied(function: Function, arguments: Values) -> Polynomial:
-    return alone(Atom("function", function.name, arguments, sign=STRENGTH[function.sign] and POSITIVE))
+def _applied(function: Function, arguments: Values, sign: int) -> Polynomial:
+    return alone(Atom("function", function.name, arguments, sign=sign and POSITIVE))
 
 
 def is_about_reals(formula: Formula) -> bool:

@@ -54,7 +54,7 @@ def _refuse_escaped_value(clause: Node, body: Node, terms: Sequence[Formula], sc
     """`sum[x = 0..1]` binds an integer, so it would miss an `x` that a macro leaves free."""
     index = clause.parts[0].text
     variable = scope.model.variables.find(index)
-    is_free = variable in scope.symbols.states and any(Value(variable) in term.free for term in terms)
+    is_free = variable and variable in scope.symbols.states and any(Value(variable) in term.free for term in terms)
     if is_free and any(isinstance(scope.outer.get(word), Macro) for word in body.words()):
         raise clause.error(f"{index!r} is an index here, but also a free value of {variable!r}; rename the index")
 

@@ -102,7 +102,7 @@ def _name(reader: Reader, node: Node, scope: Scope) -> Formula:
             return _CONSTANTS[name]
     try:
         found = list(meanings(node, scope))
-        if len(found) == 1 and type(found[0]) in (int, Fraction, f.Real) and not node.primes:
+        if len(found) == 1 and isinstance(found[0], int | Fraction | f.Real) and not node.primes:
             return found[0] if isinstance(found[0], f.Real) else constant(found[0])
         if len(found) != 1 or not isinstance(found[0], str | Value):
             what = kind_of(found[0]) if len(found) == 1 else "a list"

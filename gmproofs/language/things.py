@@ -106,7 +106,7 @@ def literal(digits: str) -> int | Fraction:
 
 
 def require_modest_exponent(exponent: int | Fraction) -> None:
-    if abs(exponent) > limits.EXPONENT:
+    if not -limits.EXPONENT <= exponent <= limits.EXPONENT:
         raise InputError(f"this exponent is over the limit of {limits.EXPONENT:,}; use a smaller one")
 
 

@@ -16,7 +16,7 @@ from gmproofs.kernel.proofs import Proof
 from gmproofs.prover import integrals
 from gmproofs.prover.cases import Case
 from gmproofs.search.counterexamples import find_counterexample, has_example
-from gmproofs.search.shrinking import shrunk
+from gmproofs.search.shrinking import defines_assumptions, shrunk
 
 _VACUOUS = "nothing vacuous is proved: "
 
@@ -53,6 +53,8 @@ def settle(outcome: Outcome, thorough: bool, shrink: bool) -> None:
         if found := find_counterexample(setting, version, thorough):
             outcome.refutation, is_small = found
             outcome.notes = () if closed is claim else (integrals.NOTE,)
+            if not defines_assumptions(outcome.refutation):
+                outcome.notes += ("here an assumption is undefined, and so says nothing; assume that it is defined",)
             if shrink and not is_small:
                 outcome.refutation = shrunk(outcome.refutation)
             return

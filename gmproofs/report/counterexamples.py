@@ -152,7 +152,7 @@ class Counterexample(Displayed):
             present = set(table.variables)
             added = [variable for variable in variables if variable not in present]
             # With nothing to reorder, go by position: a function may take one variable twice.
-            pick = picker([*table.variables, *added], variables) if table.variables else tuple[int, ...]
+            pick = picker([*table.variables, *added], variables) if table.variables else tuple
             extras = list(product(*(range(self.evaluator.states(variable)) for variable in added)))
             rows = {pick(row + extra): number for row, number in rows.items() for extra in extras}
         return dict(sorted(rows.items()))

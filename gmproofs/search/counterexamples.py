@@ -21,12 +21,13 @@ from gmproofs.algebra.graph import Graph
 from gmproofs.algebra.models import Directed, Setting, Tabulated, Unconstrained
 from gmproofs.algebra.worlds import World
 from gmproofs.errors import OutOfReach
-from gmproofs.kernel.logic import Claims, branches
+from gmproofs.kernel.logic import Claims, branches, under
 from gmproofs.kernel.refutation import Refutation, is_example, refute
 from gmproofs.search.consequences import Consequences
 from gmproofs.search.implications import structure_worlds
 from gmproofs.search.pinned import pinned_world
 from gmproofs.search.sampling import FEW, Sampler
+from gmproofs.search.shrinking import defines_assumptions
 from gmproofs.search.suspects import telling_independences
 from gmproofs.search.trails import trail_world
 from gmproofs.search.tuning import descending, meeting
@@ -39,10 +40,13 @@ _MOST_BRANCHES, _MOST_THOROUGH_BRANCHES = 10_000, 200
 
 def find_counterexample(setting: Setting, claim: Claim, thorough: bool) -> tuple[Refutation, bool] | None:
     """A counterexample, and whether it was built small."""
+    last_resort = None
     for world, is_small in _candidates(setting, claim, Not(claim), thorough):
         if found := refute(setting, claim, world):
-            return found, is_small
-    return None
+            if defines_assumptions(found):
+                return found, is_small
+            last_resort = last_resort or (found, is_small)
+    return last_resort if thorough else None
 
 
 def has_example(setting: Setting, claim: Claim) -> bool:
@@ -59,7 +63,7 @@ def _candidates(setting: Setting, claim: Claim, wanted: Claim, thorough: bool) -
     if not thorough and setting.assumptions and (pinned := pinned_world(setting)):
         yield pinned, True
     streams = [
-        _branch_worlds(setting, claim, holding, failing, thorough)
+        _branch_worlds(under(setting, holding), claim, failing, thorough)
         for holding, failing in islice(
             branches(*setting.assumptions, wanted), _MOST_THOROUGH_BRANCHES if thorough else _MOST_BRANCHES
         )
@@ -72,16 +76,15 @@ def _candidates(setting: Setting, claim: Claim, wanted: Claim, thorough: bool) -
                 streams.remove(stream)
 
 
-def _branch_worlds(
-    setting: Setting, claim: Claim, holding: Claims, failing: Claims, thorough: bool
-) -> Iterator[tuple[World, bool]]:
+def _branch_worlds(setting: Setting, claim: Claim, failing: Claims, thorough: bool) -> Iterator[tuple[World, bool]]:
+    holding = setting.assumptions
     if not failing and not holding:
         yield World(), True
     if not thorough and len(failing) == 1 and not holding:
         for broken in _independences_of(failing[0]):
             if world := trail_world(setting, broken):
                 yield world, True
-    independences = [proof.claim for proof in Consequences(replace(setting, assumptions=holding)).independences]
+    independences = [proof.claim for proof in Consequences(setting).independences]
     structural = [literal for literal in independences if isinstance(literal, Independent)]
     sampler = Sampler(setting, claim, structural)
     is_structural = all(isinstance(literal, Independent | Factorizes) for literal in holding + failing)

@@ -6,12 +6,19 @@ from fractions import Fraction
 from itertools import accumulate, islice, pairwise
 from math import prod
 
+from gmproofs.algebra.claims import And, sides
 from gmproofs.algebra.models import Setting
 from gmproofs.algebra.worlds import Table, World
-from gmproofs.kernel.refutation import Refutation, refute
+from gmproofs.kernel.refutation import Refutation, is_example, refute
 from gmproofs.search.editing import tables_in, with_tables
 
 _MOST_TRIES, _MOST_POINTS = 120, 4000
+
+
+def defines_assumptions(found: Refutation) -> bool:
+    """An assumption that is undefined everywhere is met, but a counterexample that leans on that teaches little."""
+    assumed = And(found.setting.assumptions)
+    return not sides(assumed) or is_example(found.setting, assumed, found.world)
 
 
 def shrunk(found: Refutation) -> Refutation:
@@ -23,7 +30,8 @@ def shrunk(found: Refutation) -> Refutation:
         skipped = 0
         while tries and (world := next(islice(simpler(found.setting, found.world), skipped, None), None)):
             tries -= 1
-            if smaller := refute(found.setting, found.claim, world):
+            smaller = refute(found.setting, found.claim, world)
+            if smaller and (defines_assumptions(smaller) or not defines_assumptions(found)):
                 found = smaller
             else:
                 skipped += 1
