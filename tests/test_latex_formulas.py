@@ -103,6 +103,7 @@ def test_formula(latex, plain):
 DISPLAYS = r"""
 A \perp\!\!\!\perp B, C \mid X  →  A _||_ B, C | X
 A \independent B, \quad A \not\perp B \text{ and } A \dependent C  →  A _||_ B; not A _||_ B; not A _||_ C
+A \perp\hspace{-2mm}\perp B \quad | \quad C  →  A _||_ B | C
 A ⫫ B \text{ and } A \bot C \\ \Rightarrow B \perp C  →  A _||_ B and A _||_ C => B _||_ C
 s &= u \label{one} \nonumber \\[2pt] &\overset{(a)}{\leq} \mu. \tag{$*$}  →  s = u <= mu
 s & = & u \\ & & {} - \mu \\ & \stackrel{\text{def}}{=} & 1  →  s = u - mu = 1
@@ -115,6 +116,7 @@ s &= u && \text{by } A \perp B \\ &= 1 && (u = 1) \\ &= 2 & \text{(Bayes)}  → 
 \text{Bayes: } s = u \quad \forall x, y \\ = 1 \qquad (3)  →  s = u = 1
 \boxed{p(x|z) = p(x)} \quad \text{whenever } p(z) > 0  →  p(x | z) = p(x)
 s &= u \text{ (Bayes) } = 1 && \text{the sum} = 2  →  s = u = 1
+s &= u & A \perp B \\ &= 1 \\ \text{where we used (2).}  →  s = u = 1
 p(x|z) \propto_x p(x, z)  →  p(x | z) propto[x] p(x, z)
 p(a|b) &= p(a) % gm: by A _||_ B  →  p(a | b) = p(a) by A _||_ B
 """
@@ -132,6 +134,7 @@ s = \prod_{i=1}^n p(w_i | x) p(x)  →  inside or outside
 s = \mathbb{E}_q f(x) g(x)  →  how many factors
 s = \mathbb{E}(f(x) - s)^2  →  inside this expectation
 s = u \text{ times } \mu  →  between two formulas
+s = \cancel{u}^0  →  may be a power
 s = u {s + u}  →  do not print
 s = u - \underbrace{s + u}_{1}  →  do not print
 s = 2\frac{1}{2}  →  mixed number

@@ -34,7 +34,7 @@ class BruteForce:
     def __init__(self, theorem, worlds):
         self.theorem, self.worlds = theorem, worlds
         self.axes, self.marginals = {}, {}
-        self.overflowed = np.zeros(worlds.size, bool)
+        self.imprecise = np.zeros(worlds.size, bool)  # the worlds in which floats cannot be trusted
 
     def admitted(self):
         """Which worlds meet the hypotheses."""
@@ -108,8 +108,7 @@ class BruteForce:
 
     def value(self, formula):
         result = np.asarray(self._value(formula), float) + self._along(0, 1)
-        extreme = (abs(result) > 1e9) | ((abs(result) < 1e-30) & (result != 0))
-        self.overflowed |= extreme.reshape(len(extreme), -1).any(1)
+        self._distrust((abs(result) > 1e9) | ((abs(result) < 1e-30) & (result != 0)))
         return result
 
     def _value(self, formula):
@@ -152,7 +151,7 @@ class BruteForce:
             case "log":
                 return np.where(inner[0] > 0, np.log(np.where(abs(inner[0] - 1) < 1e-14, 1, inner[0])), np.nan)
             case "exp":
-                self.overflowed |= (abs(inner[0]) > 30).reshape(len(inner[0]), -1).any(1)
+                self._distrust(abs(inner[0]) > 30)
                 return np.exp(inner[0])
             case "sqrt":
                 return np.sqrt(inner[0])
@@ -182,13 +181,21 @@ class BruteForce:
         """By differences of eighth order. Only a smooth body, and one derivative, are precise enough."""
         if any(node.op in ("diff", "sqrt", "/", "^") for node in walk(body)):
             raise Undecidable
-        at, step, total = self.worlds.reals[real], 1 / 256, 0
+        coarse, fine = (self._difference(body, real, step) for step in (1 / 128, 1 / 256))
+        self._distrust(np.isnan(coarse) | (abs(coarse - fine) > 1e-10))
+        return np.where(abs(fine) < 1e-10, 0, fine)
+
+    def _difference(self, body, real, step):
+        at, total = self.worlds.reals[real], 0
         for distance, weight in enumerate((4 / 5, -1 / 5, 4 / 105, -1 / 280), 1):
             for sign in (1, -1):
                 self.worlds.reals[real] = at + sign * distance * step
                 total = total + sign * weight * self.value(body) / step
         self.worlds.reals[real] = at
-        return np.where(abs(total) < 1e-10, 0, total)
+        return total
+
+    def _distrust(self, points):
+        self.imprecise |= points.reshape(len(points), -1).any(1)
 
 
 def _written_out(node):

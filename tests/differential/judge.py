@@ -65,7 +65,7 @@ def tried(theorem, claims, seed=0):
         brute = BruteForce(theorem, random_worlds(theorem, rng, size, min(most_states, 16 // len(theorem.variables))))
         admitted = brute.admitted()
         for claim in claims if admitted.any() else ():
-            if (~brute.holds(claim) & admitted & ~brute.overflowed).any():
+            if (~brute.holds(claim) & admitted & ~brute.imprecise).any():
                 return "false"
             if claim in untested and (admitted & brute.is_defined(claim)).any():
                 untested.remove(claim)
@@ -77,7 +77,7 @@ def confirm_counterexample(theorem, claim, example):
     brute = BruteForce(theorem, world)
     assert np.allclose(brute.marginal("p", variables), joint), "the counterexample's joint is not its model's"
     admitted, holds = brute.admitted()[0], brute.holds(claim)[0]
-    if brute.overflowed[0]:
+    if brute.imprecise[0]:
         raise Undecidable
     assert admitted, "the counterexample breaks a hypothesis"
     assert not holds, "the claim holds in its counterexample"

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 from gmproofs import limits
 from gmproofs.language.documents import signs
-from gmproofs.language.documents.signs import PROSE, ROW, TAB, TEXT
+from gmproofs.language.documents.signs import GAP, PROSE, ROW, TAB, TEXT
 from gmproofs.language.documents.tokens import (
     Stream,
     Token,
@@ -191,6 +191,8 @@ def _unwrapped(token: Token, command: str, stream: Stream) -> list[Token]:
         if stream.takes("_" if command.startswith("under") else "^"):
             _argument(stream)
     elif "cancel" in command and inside:
+        if stream.peek() == "^":
+            raise Unreadable("this may be a power or what is left; use \\cancelto, or brackets", token.at)
         inside[0] = inside[0]._replace(struck=True)
     elif "box" not in command:
         return _group(token, inside)
@@ -225,7 +227,7 @@ def _joined_signs(tokens: Tokens) -> Iterator[Token]:
     for token in stream:
         if token.text == "_||_" or (token.text == "not" and stream.peek() == "_||_"):
             run = [token.text]
-            while stream.peek() == "_||_" or spelling(stream.ahead(2)) in ("not_||_", "/_||_"):
+            while stream.peek() == "_||_" or spelling(stream.ahead(2)) in ("not_||_", "/_||_", GAP + "_||_"):
                 run.append(stream.take().text)
             if {"not", "/"} & set(run):
                 yield token._replace(text="not")

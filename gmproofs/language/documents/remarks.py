@@ -12,9 +12,9 @@ def _opening_with(words: str) -> re.Pattern[str]:
 
 
 _CONNECTIVE = _opening_with(r"(?:(?:and|so|hence|thus|therefore|then|similarly|likewise|while|but|that is|i\.e)\W*)+$")
-_REASON = _opening_with("by|since|as|because|using|use|from|via|due|see")
+_REASON = _opening_with("by|since|as|because|using|use|from|via|due|see|where we")
 _CONDITION = _opening_with(
-    "if|iff|only|when|whenever|where|with|provided|unless|assum(?:e|ing)|suppose|let|given|for|forall|up to|"
+    "if|iff|only|when|whenever|where(?! we)|with|provided|unless|assum(?:e|ing)|suppose|let|given|for|forall|up to|"
     "subject|s\\.t|such|or|otherwise|except|in general|not|is|does"
 )
 _STRICT_CONDITION = _opening_with(
@@ -78,6 +78,8 @@ def _is_aside(row: Tokens, start: int, marks: str) -> bool:
     if first in CONTINUING:
         return False
     if marks.count(TAB) > 1 or first in ("forall", "\\because", "\\ref"):
+        return True
+    if TAB in marks and "_||_" in outermost(row[start:]) and "=" in outermost(row[:start]):
         return True
     if first not in ("(", "[") or not marks.strip(",.;") or len(row) - start > _LONGEST_ASIDE:
         return False
