@@ -12,8 +12,6 @@ from gmproofs import limits
 from gmproofs.algebra.printing import quoted
 from gmproofs.language.graph_files import read_graph
 
-pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning:pydot")
-
 NETWORKS = Path(__file__).resolve().parents[2] / "shared" / "networks"
 
 BIF = """network "Garden" { property "variable Ghost {"; }
