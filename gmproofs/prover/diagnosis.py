@@ -50,10 +50,12 @@ def _diagnoses(refutation: Refutation) -> Iterator[Diagnosis]:
     if setting.assumptions and not setting.positive and _is_true(replace(setting, positive=True), claim):
         yield (found := replace(found, slips=(*found.slips, "it is true only without zeros; add `assume positive`")))
     if isinstance(claim, Relation) and claim.operator == "=" and (slip := _normalization(setting, claim)):
-        yield (found := replace(found, slips=(slip, *found.slips)))
-    if isinstance(claim, Relation | Proportional) and (needed := _needed_independence(setting, claim, found)):
+        yield replace(found, slips=(slip, *found.slips))
+    elif isinstance(claim, Relation | Proportional) and (needed := _needed_independence(setting, claim, found)):
         slip = f"it would need {text(needed, setting)}, which the hypotheses do not give"
-        yield replace(found, slips=(slip, *found.slips), path=_path(setting, needed))
+        # That a dropped condition is now free on one side only would say the same again.
+        others = (other for other in found.slips if not other.endswith("left side only"))
+        yield replace(found, slips=(slip, *others), path=_path(setting, needed))
 
 
 def _is_true(setting: Setting, claim: Claim, thorough: bool = False) -> bool:
@@ -140,7 +142,10 @@ def _normalization(setting: Setting, claim: Relation) -> str | None:
 
 def _needed_independence(setting: Setting, claim: Relation | Proportional, found: Diagnosis) -> Independent | None:
     """One independence that would make the claim true, as weak as could be found."""
-    for candidate in telling_independences([*(found.changed or ()), claim.left, claim.right]):
+    candidates = telling_independences([*(found.changed or ()), claim.left, claim.right])
+    parts = f.subformulas(claim.left, claim.right)
+    conditions = {frozenset(value.variable for value in x.given) for x in parts if isinstance(x, Probability)}
+    for candidate in sorted(candidates, key=lambda x: (len(x.left) * len(x.right), x.given not in conditions)):
         stronger = replace(setting, assumptions=(*setting.assumptions, candidate))
         if not _is_true(setting, candidate) and _is_true(stronger, claim):
             return candidate

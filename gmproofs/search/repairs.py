@@ -21,8 +21,10 @@ def repairs(setting: Setting, claim: Claim) -> Iterator[Claim]:
         for size in 1, 2:
             yield from (Independent(left, right, given ^ set(flip)) for flip in combinations(others, size))
     elif isinstance(claim, Relation | Proportional):
-        # A repair that only copies the other side teaches nothing.
-        yield from (repair for repair in _relation_repairs(setting, claim) if repair.left != repair.right)
+        # That one probability equals itself teaches nothing.
+        yield from (
+            repair for repair in _relation_repairs(setting, claim) if repair.left.parts or repair.left != repair.right
+        )
 
 
 def _relation_repairs(setting: Setting, claim: Relation | Proportional) -> Iterator[Relation | Proportional]:
@@ -104,7 +106,8 @@ def _signs(formula: Formula, _: Values) -> Iterator[Formula]:
         yield f.product_of(formula.factors[1:])
     elif isinstance(formula, f.Add):
         terms = formula.terms
-        yield from (f.Add((*terms[:i], f.negative(term), *terms[i + 1 :])) for i, term in enumerate(terms))
+        added = (i for i, term in enumerate(terms) if term.parts[:1] != (f.MINUS_ONE,))
+        yield from (f.Add((*terms[:i], f.negative(terms[i]), *terms[i + 1 :])) for i in added)
 
 
 def _sums(formula: Formula, in_scope: Values) -> Iterator[Formula]:
