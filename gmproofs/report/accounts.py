@@ -191,7 +191,7 @@ def counterexample_account(example: Counterexample, explain: bool) -> Iterator[B
     if all(isinstance(claim, Fact) for claim in basic_claims(example.claim)):
         yield Line("This is false by evaluation, whatever the distribution.")
         return
-    yield Line(_state_counts(example.states | example.hidden), label="counterexample")
+    yield Line(_state_counts(example.states | example.hidden) or "numbers alone", label="counterexample")
     yield from _numbers(example)
     if failure := example.failure:
         if example.at:

@@ -19,6 +19,7 @@ from gmproofs.search.trails import open_walk
 
 FEW = 7  # this many variables can all vary at once
 _MOST_CELLS, _LONGEST_TRAIL = 600, 200
+_MANY_STATES = 20
 _PALETTES = [(1, 2, 3), (1, 2, 3, 5), (0, 1), (0, 1, 2, 3), (0, 0, 0, 1), (1, 1, 9, 200), (0, 1, 20)]
 _REALS = [Fraction(n, d) for d in (1, 2) for n in (1, 2, -1, 3, -2, 0, -3, 5)]
 _EXTREME_REALS = [Fraction(10) ** k * side for k in (-6, -2, -1, 1, 2, 6) for side in (1, -1)]
@@ -38,6 +39,7 @@ class Sampler:
         # A variable is as likely a place for a slip as its factors are small.
         self.scopes = [scope for part in parts if not part.parts and (scope := f.variables_of(part))]
         self.scopes = self.scopes or [self.mentioned]
+        self._most_cells = max(_MOST_CELLS, min(max(setting.states.values(), default=0) ** 3, 30_000))
         self.real_names = [*dict.fromkeys([*setting.reals, *(x.name for x in parts if isinstance(x, f.Real))])]
 
     def worlds(self) -> Iterator[World]:
@@ -55,7 +57,9 @@ class Sampler:
         world = World(states)
         if isinstance(model, Factored):
             factors = list(dict.fromkeys(factor for variable in states for factor in model.factors_of[variable]))
-            scopes = self._separating([self._varying(g.variables, states) for g in factors], holding, directed=False)
+            scopes = self._separating(
+                [self._varying(g.variables, states, floor) for g in factors], holding, directed=False
+            )
             signs = (Sign.POSITIVE if factor.sign is Sign.POSITIVE else floor for factor in factors)
             tables = map(partial(self._table, states, palette), scopes, signs)
             world = World(states, functions=dict(zip(factors, tables, strict=True)))
@@ -75,7 +79,8 @@ class Sampler:
             )
         elif not isinstance(model, Tabulated):
             world = World(
-                states, weights={"p": (self._table(states, palette, self._varying(model.variables, states), floor),)}
+                states,
+                weights={"p": (self._table(states, palette, self._varying(model.variables, states, floor), floor),)},
             )
         return self.furnished(world, turn, palette)
 
@@ -86,19 +91,28 @@ class Sampler:
         functions = dict(world.functions)
         for function in self.functions:
             if function not in factors:
-                table = self._table(states, palette, self._varying(function.variables, states), function.sign)
+                table = self._table(
+                    states, palette, self._varying(function.variables, states, function.sign), function.sign
+                )
                 functions[function] = table._replace(scale=self.random.choice((1, 1, 1, 2, 10)) if turn > 3 else 1)
         weights = dict(world.weights)
         for name, variables in self.setting.distributions.items():
-            weights[name] = (self._table(states, palette, self._varying(variables, states), Sign.NONNEGATIVE),)
+            weights[name] = (
+                self._table(states, palette, self._varying(variables, states, Sign.NONNEGATIVE), Sign.NONNEGATIVE),
+            )
         values = {value: self.random.randrange(states.get(value.variable, 1)) for value in self.setting.values}
         return replace(world, functions=functions, weights=weights, reals=self._reals(turn), values=values)
 
-    def _varying(self, variables: Sequence[str], states: Mapping[str, int]) -> list[str]:
+    @staticmethod
+    def _used(count: int, sign: Sign, width: int) -> int:
+        """Of very many states, a table that may have zeros needs only the first few."""
+        return count if sign is Sign.POSITIVE or count <= _MANY_STATES or width == 1 else 3
+
+    def _varying(self, variables: Sequence[str], states: Mapping[str, int], sign: Sign = Sign.POSITIVE) -> list[str]:
         kept = [variable for variable in variables if variable in states]
         if len(set(variables)) < len(variables):  # arguments that go by position stay together
             return kept if len(kept) == len(variables) and prod(states[v] for v in kept) <= 8 * _MOST_CELLS else []
-        while prod(states[variable] for variable in kept) > _MOST_CELLS:
+        while prod(self._used(states[variable], sign, len(variables)) for variable in kept) > self._most_cells:
             kept.pop(self.random.randrange(len(kept)))
         return kept
 
@@ -108,7 +122,10 @@ class Sampler:
         numbers = [number for number in palette if number or sign is not Sign.POSITIVE]
         numbers += [2] * (len(set(numbers)) == 1)
         numbers += [0, *(-number for number in numbers)] * (sign is Sign.ANY and palette != _PALETTES[0])
-        entries = {row: self.random.choice(numbers) for row in product(*(range(states[v]) for v in variables))}
+        entries = {
+            row: self.random.choice(numbers)
+            for row in product(*(range(self._used(states[v], sign, len(variables))) for v in variables))
+        }
         if not any(entries.values()) and self.random.random() < 0.8:
             entries[self.random.choice(list(entries))] = 1
         return Table(tuple(variables), entries)
@@ -173,6 +190,8 @@ class Sampler:
 
     def _conditional(self, family: list[str], states: dict[str, int], palette: tuple[int, ...]) -> Table:
         own = states[family[0]]
+        while len(family) > 1 and prod(states[variable] for variable in family) > 8 * self._most_cells:
+            family = family[:-1]
         floor = int(self.setting.positive or 0 not in palette)
         scale = max(palette) * (1 + floor) + floor * (own - 2) if max(palette) > 1 else 1 + floor * own
         entries = {}

@@ -1,14 +1,18 @@
 """Counterexamples to an independence in a graph: one bit passed along an open trail."""
 
 from collections.abc import Collection, Container
+from contextlib import suppress
 from itertools import pairwise, product
+from math import prod
 
 from gmproofs.algebra.claims import Independent
 from gmproofs.algebra.formulas import Sign, Value
 from gmproofs.algebra.graph import Graph
 from gmproofs.algebra.models import Directed, Factored, Setting
 from gmproofs.algebra.worlds import Table, World
+from gmproofs.errors import OutOfReach
 
+_MOST_ENTRIES = 100_000
 _Visit = tuple[str, bool]  # a node, and whether the walk came down to it from a parent
 
 
@@ -58,6 +62,12 @@ def _without_detours(walk: list[str]) -> tuple[tuple[str, ...], list[list[str]]]
 
 
 def trail_world(setting: Setting, claim: Independent) -> World | None:
+    with suppress(OutOfReach):
+        return _trail_world(setting, claim)
+    return None
+
+
+def _trail_world(setting: Setting, claim: Independent) -> World | None:
     """All else is constant, or uniform where states are fixed, so this stays cheap on any size of graph."""
     model, (left, right, given) = setting.model, claim
     constants = {variable for variable, count in setting.states.items() if count == 1}
@@ -78,12 +88,13 @@ def trail_world(setting: Setting, claim: Independent) -> World | None:
 
     def parity(variables: tuple[str, ...], noisy: bool) -> Table:
         """The first variable is the sum of the others modulo 2, always or mostly."""
-        weight = 3 if noisy else 1
-        entries = {
-            row: weight if row[0] == sum(row[1:]) % 2 else int(noisy)
-            for row in product(*(range(states[variable]) for variable in variables))
-        }
-        return Table(variables, entries, weight + noisy * (states[variables[0]] - 1))
+        own, *others = (states[variable] for variable in variables)
+        if prod(others) * (own if noisy else 1) > _MOST_ENTRIES:
+            raise OutOfReach("there are too many states for a table")
+        rows = list(product(*map(range, others)))
+        entries = {(state, *row): 1 for row in rows for state in range(own * noisy)}
+        entries |= {(sum(row) % 2, *row): 1 + 2 * noisy for row in rows}
+        return Table(variables, entries, own + 2 if noisy else 1)
 
     if isinstance(model, Directed):
         sources: dict[str, tuple[str, ...]] = {}
