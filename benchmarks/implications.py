@@ -11,6 +11,7 @@ import statistics
 import time
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import chain, combinations, product
 from pathlib import Path
 
@@ -28,7 +29,8 @@ def variables(count: int) -> tuple[str, ...]:
     return tuple(f"X{number}" for number in range(1, count + 1))
 
 
-def elementary(names: Sequence[str]) -> list[Independent]:
+@cache
+def elementary(names: tuple[str, ...]) -> list[Independent]:
     """In the order of the key's columns."""
     statements = []
     for a, b in combinations(names, 2):
@@ -105,11 +107,14 @@ def dag_question(generator: random.Random, names: Sequence[str]) -> Question:
 
 
 def random_question(generator: random.Random, kind: str, names: tuple[str, ...]) -> Question:
+    """With n variables there are up to 2n premises or, if crowded, 2n to 4n elementary ones."""
+    most = 2 * len(names)
     if kind == "dag":
         return dag_question(generator, names)
     if kind == "sets":
-        return set_question(generator, names, generator.randint(2, 2 * len(names)))
-    return elementary_question(generator, elementary(names), generator.randint(2, 4 * len(names)))
+        return set_question(generator, names, generator.randint(2, most))
+    size = generator.randint(most, 2 * most) if kind == "crowded" else generator.randint(2, most)
+    return elementary_question(generator, elementary(names), size)
 
 
 def against_key(count: int) -> None:
@@ -121,7 +126,7 @@ def against_key(count: int) -> None:
 
 
 def share(count: int) -> None:
-    for size, positive, kind in product((4, 5, 6, 8), (False, True), ("elementary", "sets", "dag")):
+    for size, positive, kind in product((4, 5, 6, 8), (False, True), ("elementary", "sets", "dag", "crowded")):
         generator, names = random.Random(size), variables(size)
         tally = Counter(verdict(names, random_question(generator, kind, names), positive) for _ in range(count))
         decided = 1 - tally["unknown"] / count

@@ -33,7 +33,7 @@ WITH_ZEROS = (
     _sparse("0000 0011 0102 0113 1003 1012 1101 1110"),
 )
 
-# None of these has just the independences that others have in common. The list is not known to be complete.
+# The same for positive distributions, but this list is not known to be complete.
 POSITIVE = (
     _dense("2222", "1 1 1 1 1 1 1 1 1 2 1 2 1 2 1 2"),
     _dense("2222", "1 1 2 1 1 1 1 2 1 2 2 2 2 1 2 2"),

@@ -12,7 +12,7 @@ from gmproofs.algebra.graph import Graph
 from gmproofs.algebra.models import Directed, Factored, Setting
 from gmproofs.algebra.worlds import Table, World
 from gmproofs.errors import OutOfReach
-from gmproofs.kernel.elimination import UNIT, multiply, project
+from gmproofs.kernel.elimination import UNIT, multiply, picker, project
 
 _MOST_CELLS = 20_000
 _Owner = TypeVar("_Owner")
@@ -133,7 +133,9 @@ def _potentials(model: Factored, design: Design) -> dict[Function, Table]:
     if (potentials := _gathered(design.tables, holder)) is not None:
         return potentials
     joint = reduce(multiply, design.tables, UNIT)
-    for tables in _supports(model, joint), _chain_rule(model.graph, joint, design.states):
+    factors = dict.fromkeys(factor for name in joint.variables for factor in model.factors_of[name])
+    scopes = [tuple(name for name in factor.variables if name in joint.variables) for factor in factors]
+    for tables in _supports(joint, scopes), _chain_rule(model.graph, joint, design.states), _slices(joint, scopes):
         potentials = _gathered(tables, holder)
         if potentials and _proportional(reduce(multiply, potentials.values()), joint):
             return potentials
@@ -147,11 +149,20 @@ def _proportional(table: Table, joint: Table) -> bool:
     return len({Fraction(entries.get(row, 0), entry) for row, entry in joint.entries.items()}) == 1
 
 
-def _supports(model: Factored, joint: Table) -> Iterator[Table]:
-    """For each factor, 1 on the cells that occur."""
-    for factor in dict.fromkeys(factor for name in joint.variables for factor in model.factors_of[name]):
-        scope = tuple(name for name in factor.variables if name in joint.variables)
-        yield Table(scope, dict.fromkeys(project(joint, scope).entries, 1))
+def _supports(joint: Table, scopes: Iterable[tuple[str, ...]]) -> Iterator[Table]:
+    """For each scope, 1 on the cells that occur."""
+    return (Table(scope, dict.fromkeys(project(joint, scope).entries, 1)) for scope in scopes)
+
+
+def _slices(joint: Table, scopes: Iterable[tuple[str, ...]]) -> Iterator[Table]:
+    """For a positive table: each scope takes what is not yet explained, with other variables at state 0."""
+    rest = {row: Fraction(entry) for row, entry in joint.entries.items()}
+    for scope in scopes:
+        pick = picker(joint.variables, scope)
+        cells = {pick(row): ratio for row, ratio in rest.items() if sum(pick(row)) == sum(row)}
+        rest = {row: ratio / cells.get(pick(row), 1) for row, ratio in rest.items()}
+        scale = lcm(*(ratio.denominator for ratio in cells.values()))
+        yield Table(scope, {cell: int(ratio * scale) for cell, ratio in cells.items()})
 
 
 def _chain_rule(graph: Graph, joint: Table, states: Mapping[str, int]) -> Iterator[Table]:

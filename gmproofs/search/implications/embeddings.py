@@ -9,6 +9,7 @@ from gmproofs.search.implications.designs import Design
 from gmproofs.search.implications.gadgets import Puzzle
 from gmproofs.search.implications.statements import Statement, bits, positions, relevant, union
 
+_MOST_VARIABLES = 64
 _DESIGN_EFFORT = 200  # what trying a design costs, in choices of a role
 
 Outcomes = Iterable[tuple[Sequence[int], int]]  # a state for each role, with its weight
@@ -36,7 +37,10 @@ def embeddings(puzzle: Puzzle, also_failing: Sequence[Statement], stock: Stock, 
     """Backtracks over the variables, keeping the stock's distributions that are still possible."""
     goals = [puzzle.goal, *also_failing]
     wanted = union(map(union, goals))
-    order = _order(puzzle.premises, wanted & puzzle.free, relevant(puzzle.premises, wanted) & puzzle.free)
+    varying = relevant(puzzle.premises, wanted) & puzzle.free
+    if varying.bit_count() > _MOST_VARIABLES:
+        return
+    order = _order(puzzle.premises, wanted & varying, varying)
     checks: list[list[tuple[list[list[int]], bool]]] = [[] for _ in order]
     for statement, failing in [*((goal, True) for goal in goals), *((p, False) for p in puzzle.premises)]:
         parts = [[level for level, bit in enumerate(order) if bit & part] for part in statement]

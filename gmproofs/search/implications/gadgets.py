@@ -12,7 +12,7 @@ from gmproofs.deadline import tick
 from gmproofs.search.implications.designs import Design
 from gmproofs.search.implications.statements import Numbering, Statement, bits, union
 
-_WIDEST_CHECK = 12
+WIDEST_CHECK = 12
 
 
 class Puzzle(NamedTuple):
@@ -44,7 +44,7 @@ def parities(puzzle: Puzzle, effort: int) -> Iterator[Design]:
     """Bits with an even sum. They link the sides of a statement only if it has them all."""
     allowed = puzzle.undetermined & union(puzzle.goal)
     for members in _repaired(puzzle, allowed, lambda left, right, given: ~(left | right | given), effort):
-        if members.bit_count() <= _WIDEST_CHECK:
+        if members.bit_count() <= WIDEST_CHECK:
             yield checked(puzzle, [members], puzzle.positive)
 
 
@@ -153,5 +153,5 @@ def trails(puzzle: Puzzle, graph: Graph | None, visits: int) -> Iterator[Design]
                     longer = (*checks[:-1], checks[-1] | step)
                     if not step & right:
                         waiting.append(_Trail(step, flow, used | step, longer, detour))
-                    elif max(map(int.bit_count, longer)) <= _WIDEST_CHECK:
+                    elif max(map(int.bit_count, longer)) <= WIDEST_CHECK:
                         yield checked(puzzle, longer, puzzle.positive)

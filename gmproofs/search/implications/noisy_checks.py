@@ -10,7 +10,7 @@ from itertools import product
 
 from gmproofs.deadline import tick
 from gmproofs.search.implications.designs import Design
-from gmproofs.search.implications.gadgets import Puzzle, checked
+from gmproofs.search.implications.gadgets import WIDEST_CHECK, Puzzle, checked
 from gmproofs.search.implications.statements import bits, positions, union
 
 _Labels = tuple[int, int, int]  # bit L is set if a variable on the left, on the right, or outside has label L
@@ -46,7 +46,7 @@ def noisy_checks(puzzle: Puzzle, count: int, effort: int) -> Iterator[Design]:
             return
         for variable in bits(min(menders, key=int.bit_count)):
             free ^= variable
-            for label in labels if effort > 0 else ():
+            for label in labels if effort > 0 and len(chosen) < WIDEST_CHECK else ():
                 yield from search(chosen | {variable: label}, labelled(seen, variable, label), free)
 
     def labelled(seen: list[_Labels], variable: int, label: int) -> list[_Labels]:

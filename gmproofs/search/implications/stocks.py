@@ -5,36 +5,45 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 from itertools import permutations, product
 from math import log
-from operator import mul
+from operator import itemgetter, mul
 
 from flint import nmod_mat
 
 from gmproofs.search.implications.catalogue import Weights
 from gmproofs.search.implications.embeddings import Outcomes
-from gmproofs.search.implications.statements import positions, subsets
+from gmproofs.search.implications.statements import positions, subsets, union
 
 _ROLES = 4
 
 
 class Tables:
-    """The given tables in every order of their roles. If p is to be positive, no role is taken twice."""
+    """The given tables in every order of their first four roles; a fifth stays last.
+
+    If p is to be positive, no role is taken twice.
+    """
 
     def __init__(self, tables: Sequence[Weights], positive: bool) -> None:
         self._positive = positive
+        width = len(next(iter(tables[0])))
+        self._fifth = (1 << width) - (1 << _ROLES)
+        sets = [positions(mask) for mask in range(1 << width)]
+        orders = [(*order, *range(_ROLES, width)) for order in permutations(range(_ROLES))]
+        moves = [itemgetter(*(sum(1 << order[k] for k in kept) for kept in sets)) for order in orders]
         members: dict[tuple[float, ...], tuple[Weights, tuple[int, ...]]] = {}
         for table in tables:
-            entropies = {frozenset(kept): _entropy(table, kept) for kept in map(positions, range(1 << _ROLES))}
-            for order in permutations(range(_ROLES)):
-                vector = tuple(entropies[frozenset(order[k] for k in positions(m))] for m in range(1 << _ROLES))
-                members.setdefault(vector, (table, order))
+            entropies = [_entropy(table, kept) for kept in sets]
+            for order, move in zip(orders, moves, strict=True):
+                members.setdefault(move(entropies), (table, order))
         self._entropies, self._members = list(members), list(members.values())
         self.everyone = (1 << len(members)) - 1
         self.having, self.within = cache(self._having), cache(self._within)
+        self.choices = cache(self._choices)
 
-    def choices(self, taken: int) -> Iterable[int]:
+    def _choices(self, taken: int) -> Iterable[int]:
         old = [0] if self._positive else subsets(taken)
-        new = [(1 << count) - 1 & ~taken for count in range(taken.bit_length(), _ROLES + 1)]
-        return sorted((a | b for a, b in product(old, new)), key=int.bit_count)
+        new = [(1 << count) - 1 & ~taken for count in range(_ROLES + 1)]
+        options = product(old, new, (0, self._fifth & ~taken))
+        return sorted(dict.fromkeys(map(union, options)), key=int.bit_count)
 
     def _having(self, left: int, right: int, given: int) -> int:
         a, b, both = left | given, right | given, left | right | given
@@ -48,6 +57,16 @@ class Tables:
     def outcomes(self, member: int, taken: int) -> Outcomes:
         table, order = self._members[member]
         return (([row[k] for k in order], weight) for row, weight in table.items())
+
+
+def keyed(tables: Iterable[Weights]) -> list[Weights]:
+    """Each table with a uniform key as a fifth role, added to one other, which then shows only beside it."""
+    found = []
+    for table, role in product(tables, range(_ROLES)):
+        count = 1 + max(row[role] for row in table)
+        cells = product(table.items(), range(count))
+        found.append({(*r[:role], (r[role] + key) % count, *r[role + 1 :], key): w for (r, w), key in cells})
+    return found
 
 
 def _entropy(table: Weights, kept: Sequence[int]) -> float:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from gmproofs.algebra.claims import Independent
 from gmproofs.algebra.graph import Graph
 from gmproofs.algebra.worlds import Table
+from gmproofs.deadline import tick
 from gmproofs.search.implications.designs import Design
 
 _MOST_SEPARATIONS = 200
@@ -33,7 +34,11 @@ def broken_cycles(graph: Graph) -> Iterator[Design]:
     """
     import networkx
 
-    for cycle in networkx.chordless_cycles(networkx.Graph(graph.edges)):
-        if (length := len(cycle)) > 3:
+    # Numbered nodes keep the order of networkx's sets the same from run to run.
+    numbered = networkx.convert_node_labels_to_integers(networkx.Graph(graph.edges), label_attribute="name")
+    for numbers in networkx.chordless_cycles(numbered):
+        tick()
+        if (length := len(numbers)) > 3:
+            cycle = tuple(numbered.nodes[number]["name"] for number in numbers)
             rows = ((bit,) * k + (1 - bit,) * (length - k) for bit in (0, 1) for k in range(length))
-            yield Design(dict.fromkeys(cycle, 2), [Table(tuple(cycle), dict.fromkeys(rows, 1))])
+            yield Design(dict.fromkeys(cycle, 2), [Table(cycle, dict.fromkeys(rows, 1))])

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cache
-from itertools import chain, islice
+from itertools import islice
+from typing import NamedTuple
 
 from gmproofs.algebra.claims import Factorizes, Independent, ordered_markov
 from gmproofs.algebra.graph import Graph
@@ -17,35 +18,52 @@ from gmproofs.search.implications.embeddings import Stock, embeddings
 from gmproofs.search.implications.gadgets import Puzzle, copies, parities, trails
 from gmproofs.search.implications.noisy_checks import noisy_checks
 from gmproofs.search.implications.statements import Statement, numbering_of, union, weakens_to
-from gmproofs.search.implications.stocks import LinearCode, Tables
+from gmproofs.search.implications.stocks import LinearCode, Tables, keyed
 from gmproofs.search.implications.unfactorized import broken_cycles, separations_of
 
 _CANDIDATES = 40  # from each method
-_MOST_EMBEDDED = 24
+_MOST_EMBEDDED = 24  # in a larger model, only the variables that are mentioned take roles
+
+
+class _Effort(NamedTuple):
+    thorough: bool
+    premises: int  # how many a gadget's search may look at
+    visits: int  # of a trail to one node
+    choices: int  # of roles for a variable
+
+    def shared_by(self, goals: int) -> "_Effort":
+        return self._replace(premises=self.premises // goals, choices=self.choices // goals)
+
+
+_QUICK, _THOROUGH = _Effort(False, 5_000, 3, 1_500), _Effort(True, 1_000_000, 100, 300_000)
 
 
 def structure_worlds(
     setting: Setting, holding: Sequence[Independent], failing: Sequence[Independent | Factorizes], thorough: bool
 ) -> Iterator[World]:
-    """Best first. The thorough search goes on from the quick one."""
+    """Best first. Run the quick search before the thorough one."""
     if isinstance(setting.model, Tabulated):
         return
-    search = _Search(setting, holding, thorough)
-    designs = search.breaking(failing[0]) if len(failing) == 1 else search.breaking_all(failing)
+    search = _Search(setting, holding)
+    if len(failing) == 1:
+        designs = search.breaking(failing[0], _THOROUGH if thorough else _QUICK)
+    else:
+        designs = search.breaking_all(failing, (_QUICK, _THOROUGH) if thorough else (_QUICK,))
     yield from filter(None, map(search.world, designs))
 
 
 @cache
-def _stock(kind: int, positive: bool) -> Stock:
-    """Kind 0 is the tables; any other is the prime of a linear code."""
-    if kind:
-        return LinearCode(kind, dimension=6 if kind == 2 else 4)
-    return Tables(catalogue.POSITIVE if positive else [*catalogue.WITH_ZEROS, *catalogue.POSITIVE], positive)
+def _stocks(positive: bool, thorough: bool) -> list[Stock]:
+    tables = catalogue.POSITIVE if positive else (*catalogue.WITH_ZEROS, *catalogue.POSITIVE)
+    if thorough:
+        return [*_stocks(positive, False), Tables(keyed(tables if positive else catalogue.WITH_ZEROS), positive)]
+    codes = [] if positive else [LinearCode(2, dimension=6), LinearCode(3, dimension=4)]
+    return [Tables(tables, positive), *codes]
 
 
 class _Search:
-    def __init__(self, setting: Setting, holding: Sequence[Independent], thorough: bool) -> None:
-        self._setting, self._holding, self._thorough = setting, holding, thorough
+    def __init__(self, setting: Setting, holding: Sequence[Independent]) -> None:
+        self._setting, self._holding = setting, holding
         model = setting.model
         self._graph = model.graph if isinstance(model, Directed | Factored) else None
         self._numbering = numbering = numbering_of(model)
@@ -57,7 +75,10 @@ class _Search:
         self._pinned = [name for name in numbering.listed(determined) if name in setting.states]
 
     def _markov(self, graph: Graph) -> list[Statement]:
-        """A statement for each node: the ordered Markov property of a DAG, or the local one of factors."""
+        """A statement for each node: the ordered Markov property of a DAG, or the local one of factors.
+
+        A DAG's nodes are numbered parents first.
+        """
         mask = self._numbering.mask
         statements = []
         for name, blanket in (graph.parents if graph.directed else graph.neighbours).items():
@@ -69,32 +90,26 @@ class _Search:
     def world(self, design: Design) -> World | None:
         return world_of(self._setting, design, self._pinned)
 
-    def breaking(self, claim: Independent | Factorizes, again: bool = False) -> Iterator[Design]:
-        """With `again`, the thorough search repeats the quick one's designs."""
+    def breaking(self, claim: Independent | Factorizes, effort: _Effort) -> Iterator[Design]:
         if isinstance(claim, Independent):
             goals = [claim]
         else:
             goals = list(ordered_markov(claim.graph) if claim.graph.directed else separations_of(claim.graph))
         puzzles = [self._puzzle(goal) for goal in goals]
         puzzles = [p for p in puzzles if not any(weakens_to(premise, p.goal) for premise in self._assumed)]
-        if again or not self._thorough:
-            for puzzle in puzzles:
-                yield from self._gadgets(puzzle, thorough=False)
-            if isinstance(claim, Factorizes) and not claim.graph.directed and not self._setting.positive:
-                yield from islice(broken_cycles(claim.graph), _CANDIDATES)
-            for puzzle in puzzles[:1]:
-                yield from self._embedded(puzzle, (), 1_500)
-        if self._thorough:
-            for puzzle in puzzles:
-                yield from self._gadgets(puzzle, thorough=True)
-                yield from self._embedded(puzzle, (), 200_000 // len(puzzles))
+        for puzzle in puzzles:
+            yield from self._gadgets(puzzle, effort.shared_by(len(puzzles)) if effort.thorough else effort)
+        if isinstance(claim, Factorizes) and not (claim.graph.directed or self._setting.positive):
+            yield from islice(broken_cycles(claim.graph), _CANDIDATES)
+        for puzzle in puzzles:
+            yield from self._embedded(puzzle, (), effort.shared_by(len(puzzles)))
 
-    def breaking_all(self, claims: Sequence[Independent | Factorizes]) -> Iterator[Design]:
+    def breaking_all(self, claims: Sequence[Independent | Factorizes], efforts: Sequence[_Effort]) -> Iterator[Design]:
         """A product with a part for each claim that still holds; then, for fixed states, single designs."""
         combined = CONSTANT
         for claim in claims:
             if combined is CONSTANT or not self._breaks(combined, claim):
-                products = (_product(combined, design) for design in self.breaking(claim, again=True))
+                products = (_product(combined, part) for effort in efforts for part in self.breaking(claim, effort))
                 found = next((design for design in products if self._breaks(design, claim)), None)
                 if found is None:
                     break
@@ -103,7 +118,7 @@ class _Search:
             yield combined
         puzzles = [self._puzzle(claim) for claim in claims if isinstance(claim, Independent)]
         if puzzles and self._setting.states:
-            yield from self._embedded(puzzles[0], [p.goal for p in puzzles[1:]], 200_000 if self._thorough else 1_500)
+            yield from self._embedded(puzzles[0], [puzzle.goal for puzzle in puzzles[1:]], efforts[-1])
 
     def _breaks(self, design: Design, claim: Independent | Factorizes) -> bool:
         world = self.world(design)
@@ -119,25 +134,25 @@ class _Search:
         goal = self._numbering.statement(claim)
         return Puzzle(self._numbering, self._premises, goal, self._free, self._setting.positive, self._setting.states)
 
-    def _gadgets(self, puzzle: Puzzle, thorough: bool) -> Iterator[Design]:
-        effort = 1_000_000 if thorough else 5_000
+    def _gadgets(self, puzzle: Puzzle, effort: _Effort) -> Iterator[Design]:
         methods = [
-            copies(puzzle, effort),
-            parities(puzzle, effort),
-            trails(puzzle, self._graph, 100 if thorough else 3),
-            noisy_checks(puzzle, 2, effort),
+            copies(puzzle, effort.premises),
+            parities(puzzle, effort.premises),
+            trails(puzzle, self._graph, effort.visits),
+            noisy_checks(puzzle, 2, effort.premises),
         ]
-        if thorough and puzzle.positive:
-            methods.append(noisy_checks(puzzle, 3, effort))
-        return chain.from_iterable(islice(method, _CANDIDATES) for method in methods)
+        if effort.thorough and puzzle.positive:
+            methods.append(noisy_checks(puzzle, 3, effort.premises))
+        for method in methods:
+            yield from islice(method, _CANDIDATES)
 
-    def _embedded(self, puzzle: Puzzle, also_failing: Sequence[Statement], effort: int) -> Iterator[Design]:
+    def _embedded(self, puzzle: Puzzle, also_failing: Sequence[Statement], effort: _Effort) -> Iterator[Design]:
         mentioned = union(map(union, [puzzle.goal, *also_failing, *self._assumed]))
         if self._graph and puzzle.free.bit_count() > _MOST_EMBEDDED:
             puzzle = puzzle._replace(free=puzzle.free & mentioned)
-        for kind in (0,) if puzzle.positive else (0, 2, 3):
-            found = embeddings(puzzle, also_failing, _stock(kind, puzzle.positive), effort)
-            yield from islice(found, _CANDIDATES)
+        for stock in _stocks(puzzle.positive, effort.thorough):
+            designs = embeddings(puzzle, also_failing, stock, effort.choices)
+            yield from islice(filter(self.world, designs), _CANDIDATES)
 
 
 def _product(first: Design, second: Design) -> Design:
