@@ -7,17 +7,33 @@ from fractions import Fraction
 import pytest
 
 import gmproofs as gm
-from gmproofs.algebra.claims import Factorizes, Independent, Relation
+from gmproofs.algebra.claims import Factorizes, Independent, Relation, ordered_markov
 from gmproofs.algebra.formulas import Function, Sign, Value
 from gmproofs.algebra.graph import Graph
 from gmproofs.algebra.worlds import Table, World
 from gmproofs.kernel import logic, sums
 from gmproofs.kernel.certificates import Gibbs, Instance, Part, by_certificate
 from gmproofs.kernel.equations import by_rewriting, equations_of, rewritten
-from gmproofs.kernel.factorization import by_chain_rule, by_family, by_separation, family_setting, from_product
-from gmproofs.kernel.identities import by_evaluation, by_expansion, by_normal_form, by_states, state_cases
-from gmproofs.kernel.proofs import Rejected, assumed
+from gmproofs.kernel.factorization import (
+    by_chain_rule,
+    by_family,
+    by_potentials,
+    by_separation,
+    family_setting,
+    from_product,
+)
+from gmproofs.kernel.identities import (
+    by_evaluation,
+    by_expansion,
+    by_generality,
+    by_normal_form,
+    by_states,
+    state_cases,
+    without_model,
+)
+from gmproofs.kernel.proofs import Proof, Rejected, assumed
 from gmproofs.kernel.refutation import refute
+from gmproofs.kernel.semigraphoid import weakening
 from gmproofs.search import counterexamples
 from tests.reading import read_claim, read_formula, read_setting
 
@@ -55,6 +71,12 @@ def test_an_honest_counterexample_is_accepted():
         ("vars A; function f(A) > 0", "f(a) > 0", World({"A": 2}, functions={POSITIVE_F: Table(("A",), {(0,): 1})})),
         ("vars A; values d of A", "sum[a] delta(a, d) = 1", World({"A": 2}, values={Value("A", "d"): 5})),
         ("real t", "exp(t) exp(-t) = 1", World()),
+        ("vars A; function f(A) > 0", "f(a) > 0", World(functions={POSITIVE_F: Table((), {(): 1}, -1)})),
+        ("vars A; function f(A) > 0", "f(a) > 0", World(functions={POSITIVE_F: Table(("A",), {(7,): 1})})),
+        ("vars A", "1 = 2", World(weights={"p": (Table(("A",), {}),)})),
+        ("vars A", "1 = 2", World({"A": 2}, weights={"p": (Table(("A", "A"), {(0, 1): 1}),)})),
+        ("vars A; function g(A, A)", "1 = 2", World(functions={Function("g", ("A", "A")): Table(("A",), {(0,): 1})})),
+        ("dag A -> B", "1 = 2", World(BINARY, {"B": COPY._replace(variables=("A", "B"))})),
     ],
 )  # fmt: skip
 def test_a_false_counterexample_is_rejected(hypotheses, claim, world):
@@ -91,6 +113,10 @@ def certifies(hypotheses, claim, parts):
         (False, "vars X; dist q", "KL(p(x) || q(x)) = 0", [("1", ("p(x)", "q(x)"), "X")]),
         (False, "real t", "log(t^2) / 2 <= t - 1", [("1", ("1", "t"), "")]),
         (False, "real t", "t >= 0", [("t", None, "")]),
+        (False, "real t", "t >= 0", []),
+        (False, "real t", "t^2 / t^2 >= 0 * t + 1 / 2", [("(t - 1)^2 / (2 (t - 1)^2)", None, "")]),
+        (False, "vars X", "card(X) >= 0", [("1 / card(X)", None, "XX")]),
+        (False, "vars X; assume p(x) = 1", "p(x) = 1", [("p(x) log(exp(1 / p(x)))", 0, "")]),
         (False, "vars X", "p(x) > 0", [("p(x)", None, "")]),
         (True, "real t, u; assume t >= 1", "u^2 t >= u^2", [("u^2", 0, "")]),
         (False, "real t, u; assume t >= 1", "u t >= u", [("u", 0, "")]),
@@ -162,6 +188,56 @@ def test_rules_check_their_premises():
     for lie in lies:
         with pytest.raises(Rejected):
             lie()
+
+
+def test_a_proof_under_other_hypotheses_is_no_premise():
+    setting = read_setting("vars A, B; states 2; real t")
+    other = read_setting("vars A, B; states 2; real t; assume t = 1 and t > 1 and t <= 1 and t >= 1; assume A _||_ B")
+    other = replace(other, assumptions=next(logic.branches(*other.assumptions))[0])
+    equal, above, at_most, at_least, apart = (assumed(other, claim) for claim in other.assumptions)
+    one, trivial = read_formula("1", setting), by_normal_form(setting, read_claim("1 = 1", setting))
+    edge, no_edge = Graph(("A", "B"), (("A", "B"),), directed=True), Graph(("A", "B"), (), directed=True)
+    member = by_chain_rule(setting, Factorizes(edge), [by_separation(setting, x) for x in ordered_markov(edge)])
+    first, second = ordered_markov(no_edge)
+    lies = [
+        lambda: by_states(setting, equal.claim, [equal]),
+        lambda: by_generality(setting, equal),
+        lambda: by_generality(read_setting("dag A -> B; states 2; real t"), equal),
+        lambda: by_generality(replace(setting, states={}), trivial),
+        lambda: by_certificate(setting, equal.claim, [Part(one, Instance(equal))]),
+        lambda: by_rewriting(read_claim("t = 1", setting), [equal], trivial),
+        lambda: logic.by_both_bounds(setting, equal.claim, [at_most, at_least]),
+        lambda: logic.by_contradiction(assumed(replace(setting, assumptions=(equal.claim,)), equal.claim), above),
+        lambda: by_chain_rule(setting, Factorizes(no_edge), [by_separation(other, first), weakening(apart, second)]),
+        lambda: by_family(member, by_separation(family_setting(setting, no_edge), apart.claim)),
+        lambda: by_family(member, assumed(family_setting(setting, edge, (apart.claim,)), apart.claim), [apart]),
+    ]
+    for lie in lies:
+        with pytest.raises(Rejected):
+            lie()
+
+
+def test_rules_refuse_claims_of_the_wrong_shape():
+    setting = read_setting("dag A -> B, C; states 2")
+    only_a, cycle = Graph(("A",), (), directed=True), Graph(("A", "B"), (("A", "B"), ("B", "A")), directed=True)
+    member = by_chain_rule(setting, Factorizes(only_a), [by_separation(setting, x) for x in ordered_markov(only_a)])
+    about_c, under_do = read_claim("card(C) = card(C)", setting), read_claim("p(b | do(a)) = p(b | do(a))", setting)
+    lies = [
+        lambda: by_family(member, by_normal_form(family_setting(setting, only_a), about_c)),
+        lambda: by_chain_rule(setting, Factorizes(cycle), []),
+        lambda: by_potentials(setting, Factorizes(cycle)),
+        lambda: by_expansion(setting, read_claim("p(a) < p(a)", setting)),
+        lambda: by_generality(setting, Proof(without_model(setting), under_do, "forged")),
+    ]
+    for lie in lies:
+        with pytest.raises(Rejected):
+            lie()
+
+
+def test_a_logarithm_that_outgrows_its_zero_has_no_normal_form():
+    setting = read_setting("vars A")
+    with pytest.raises(gm.OutOfReach):
+        by_normal_form(setting, read_claim("p(a) log(exp(1 / p(a))) = 1", setting))
 
 
 def test_an_intervention_does_not_travel_to_an_equivalent_graph():
