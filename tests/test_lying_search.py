@@ -116,7 +116,7 @@ def certifies(hypotheses, claim, parts):
         (False, "real t", "t >= 0", []),
         (False, "real t", "t^2 / t^2 >= 0 * t + 1 / 2", [("(t - 1)^2 / (2 (t - 1)^2)", None, "")]),
         (False, "vars X", "card(X) >= 0", [("1 / card(X)", None, "XX")]),
-        (False, "vars X; assume p(x) = 1", "p(x) = 1", [("p(x) log(exp(1 / p(x)))", 0, "")]),
+        (False, "vars X; real t; assume t = 0", "t = 0", [("p(x) log(exp(1 / p(x)))", 0, "")]),
         (False, "vars X", "p(x) > 0", [("p(x)", None, "")]),
         (True, "real t, u; assume t >= 1", "u^2 t >= u^2", [("u^2", 0, "")]),
         (False, "real t, u; assume t >= 1", "u t >= u", [("u", 0, "")]),

@@ -30,6 +30,7 @@ from gmproofs.kernel.elimination import UNIT, multiply, picker, project
 from gmproofs.kernel.evaluation import Evaluator
 from gmproofs.kernel.numbers import Exact, Undefined, prime_powers, sign
 from gmproofs.kernel.semantics import Point
+from gmproofs.kernel.sums import components
 
 SIGNS_THAT_HOLD = {"=": (0,), "<=": (-1, 0), ">=": (0, 1), "<": (-1,), ">": (1,)}
 _MOST_POINTS = 20_000
@@ -142,6 +143,11 @@ def _check_independence(evaluator: Evaluator, claim: Independent) -> bool | Fail
     if evaluator.world.focus and (failure := failure_at(evaluator.world.focus)) is not True:
         return failure
     relevant = evaluator.varying | (claim.left & claim.right)
+    if evaluator.cells(relevant.intersection(chain(*claim))) > _MOST_POINTS:
+        # Too many rows to list, but the tables themselves may fall into two groups.
+        scopes = [table.variables for _, table in evaluator.tables("p")]
+        if 1 not in next(components([claim.left, claim.right, *scopes], claim.given)):
+            return True
     row = evaluator.dependent_row(Independent(*(part & relevant for part in claim)))
     return row is None or failure_at(row)
 

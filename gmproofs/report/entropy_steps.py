@@ -10,7 +10,7 @@ from gmproofs.algebra.formulas import Formula, Probability, Value, generic_value
 from gmproofs.kernel.proofs import Proof
 from gmproofs.kernel.semigraphoid import independence
 from gmproofs.kernel.shannon import Certificate, signs
-from gmproofs.report.explanation import Note
+from gmproofs.report.notes import Note
 
 _Powers = Mapping[frozenset[str], int]
 _MOST_TERMS = 40

@@ -1,11 +1,11 @@
 """A proof in words and formulas, written from the steps that the kernel made."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 from gmproofs.algebra import formulas as f
 from gmproofs.algebra.atoms import Atom, Event, Monomial, Polynomial
-from gmproofs.algebra.claims import Claim, Factorizes, Independent, Relation
+from gmproofs.algebra.claims import Factorizes, Independent, Relation
 from gmproofs.algebra.formulas import Formula, Probability, generic_values
 from gmproofs.algebra.models import Directed, Factored, Setting
 from gmproofs.algebra.printing import text
@@ -13,12 +13,8 @@ from gmproofs.algebra.readback import outward_names, read_back
 from gmproofs.kernel.certificates import Gibbs, Instance, Part
 from gmproofs.kernel.identities import Rewriting
 from gmproofs.kernel.proofs import Proof
-
-
-class Note(NamedTuple):
-    text: str
-    math: Formula | Claim | None = None
-
+from gmproofs.report.entropy_steps import describe
+from gmproofs.report.notes import Note
 
 _MOST_NOTES, _MOST_FACTORS = 120, 40
 _METHODS = {
@@ -74,8 +70,6 @@ def method(proof: Proof) -> str:
 
 
 def explain(proof: Proof) -> list[Note]:
-    from gmproofs.report.entropy_steps import describe
-
     notes: list[Note] = []
     for step in proof.walk():
         if step is not proof and isinstance(step.claim, Independent) and not step.claim.right:
