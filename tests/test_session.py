@@ -53,7 +53,6 @@ def test_text_and_sympy_and_nodes_agree(chain):
         ("two words", "", 'a"b'),
         (frozenset("ab"), frozenset("bc"), 2.5),
     ],
-    ids=repr,
 )
 def test_any_hashable_nodes(nodes):
     first, middle, last = nodes

@@ -13,7 +13,6 @@ from gmproofs.kernel.domains import (
     covers,
     flattened,
     is_guaranteed,
-    require_slow_growth,
     requirements,
     sign_where_defined,
 )
@@ -95,7 +94,6 @@ def strength_of(part: Part, forms: NormalForm, known: Sequence[Requirement]) -> 
         "a sum is malformed",
     )
     require(set(over).isdisjoint(setting.values), "a named value cannot be summed")
-    require_slow_growth(setting, part.formula)
 
     def doubts(formula: Formula) -> list[Requirement]:
         return [

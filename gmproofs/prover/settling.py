@@ -34,16 +34,19 @@ def prove(setting: Setting, claim: Claim, thorough: bool, notes: list[str] | Non
 
 
 def settle(outcome: Outcome, thorough: bool, shrink: bool) -> None:
-    setting, claim = outcome.setting, outcome.claim
-    if isinstance(claim, Chain) or any(note.startswith(_VACUOUS) for note in outcome.notes):
+    if isinstance(outcome.claim, Chain) or any(note.startswith(_VACUOUS) for note in outcome.notes):
         return
-    notes: list[str] = []
     try:
-        closed = integrals.closed_claim(setting, claim)
+        _prove_or_refute(outcome, outcome.claim, thorough, shrink)
     except OutOfReach as reason:
         outcome.notes = (str(reason),)
-        outcome.refutation = integrals.refutation_at_some_reals(setting, claim) if thorough else None
-        return
+        if thorough:
+            outcome.refutation = integrals.refutation_at_some_reals(outcome.setting, outcome.claim)
+
+
+def _prove_or_refute(outcome: Outcome, claim: Claim, thorough: bool, shrink: bool) -> None:
+    setting, notes = outcome.setting, list[str]()
+    closed = integrals.closed_claim(setting, claim)
     finite = integrals.finite(setting, closed)
     proof, is_cut_short = None, True
     # A proof that drags on must leave time to look for a counterexample.

@@ -28,6 +28,7 @@ from gmproofs.report.blocks import (
 )
 from gmproofs.report.counterexamples import Counterexample, Numbers, Rows, spelled
 from gmproofs.report.mentions import mentions
+from gmproofs.report.notes import Note
 from gmproofs.report.tallies import Finding
 from gmproofs.report.verdicts import Entry, Skip, Verdict, counted, refuted_parts
 
@@ -142,7 +143,7 @@ def _proofs(outcome: Outcome) -> Iterator[Block]:
         try:
             notes = explanation.explain(part.proof) if part.proof else []
         except RecursionError:
-            notes = [explanation.Note("The proof is nested too deeply to write out.")]
+            notes = [Note("The proof is nested too deeply to write out.")]
         yield from (Line(note.text, " ", note.math) if note.math else Line(note.text) for note in notes)
 
 
