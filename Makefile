@@ -7,7 +7,7 @@ BIN := .venv/bin
 .PHONY: check-theorems check-theorems-deep test lint fuzz bench
 
 check-theorems: .venv/installed
-	$(BIN)/gmproofs check --cross-check
+	$(BIN)/gmproofs check --cross-check --jobs $(JOBS)
 
 check-theorems-deep: .venv/installed
 	$(BIN)/gmproofs check benchmarks/deep.gm --jobs $(JOBS)

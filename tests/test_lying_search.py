@@ -14,14 +14,7 @@ from gmproofs.algebra.worlds import Table, World
 from gmproofs.kernel import logic, sums
 from gmproofs.kernel.certificates import Gibbs, Instance, Part, by_certificate
 from gmproofs.kernel.equations import by_rewriting, equations_of, rewritten
-from gmproofs.kernel.factorization import (
-    by_chain_rule,
-    by_family,
-    by_potentials,
-    by_separation,
-    family_setting,
-    from_product,
-)
+from gmproofs.kernel.factorization import by_chain_rule, by_family, by_potentials, by_separation, family_setting
 from gmproofs.kernel.identities import (
     by_evaluation,
     by_expansion,
@@ -31,6 +24,7 @@ from gmproofs.kernel.identities import (
     state_cases,
     without_model,
 )
+from gmproofs.kernel.products import from_product
 from gmproofs.kernel.proofs import Proof, Rejected, assumed
 from gmproofs.kernel.refutation import refute
 from gmproofs.kernel.semigraphoid import weakening

@@ -300,7 +300,7 @@ class Information(Notation):
         )
 
 
-ZERO, ONE, MINUS_ONE = Number(Fraction(0)), Number(Fraction(1)), Number(Fraction(-1))
+ZERO, ONE, TWO, MINUS_ONE = (Number(Fraction(number)) for number in (0, 1, 2, -1))
 
 
 def negative(formula: Formula) -> Formula:

@@ -78,5 +78,5 @@ def _atom(setting: Setting, atom: Atom, names: Names) -> Formula:
             return f.Sum(tuple(inner[value] for value in atom.own), read_back(setting, dict(atom.body), inner))
     inside = read_back(setting, dict(atom.body), names)
     if atom.kind == "abs" or (atom.kind == "log" and not atom.operand.sign):
-        inside = f.Call("sqrt", f.Power(inside, f.Number(Fraction(2))))
+        inside = f.Call("sqrt", f.Power(inside, f.TWO))
     return f.Call("log", inside) if atom.kind == "log" else inside

@@ -53,7 +53,7 @@ def sign_where_defined(setting: Setting, formula: Formula) -> int:
             return max(sign(argument), NONNEGATIVE)
         case f.Delta() | f.StateOf() | f.Call("delta") | f.Entropy() | f.Information():
             return NONNEGATIVE
-        case f.Add((f.ONE, f.Mul((f.MINUS_ONE, f.Delta())))):
+        case f.Add((f.ONE, f.Mul((f.MINUS_ONE, f.Delta() | f.Probability())))):
             return NONNEGATIVE
         case f.Add(terms):
             signs = list(map(sign, terms))

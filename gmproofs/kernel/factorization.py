@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import combinations
 
 from gmproofs.algebra import formulas as f
-from gmproofs.algebra.atoms import POSITIVE, state_of
+from gmproofs.algebra.atoms import state_of
 from gmproofs.algebra.claims import (
     Claim,
     Factorizes,
@@ -17,10 +17,9 @@ from gmproofs.algebra.claims import (
     sides,
     variables_in,
 )
-from gmproofs.algebra.formulas import Formula, Function, Probability, Sign, generic_values
+from gmproofs.algebra.formulas import Function, Probability, Sign, generic_values
 from gmproofs.algebra.graph import Graph
 from gmproofs.algebra.models import Directed, Factored, Setting, Unconstrained
-from gmproofs.kernel.domains import flattened, requirements, sign_where_defined
 from gmproofs.kernel.identities import Rewriting, by_normal_form
 from gmproofs.kernel.normal_form import NormalForm
 from gmproofs.kernel.proofs import Proof, require, require_setting
@@ -105,53 +104,3 @@ def by_family(membership: Proof, inner: Proof, carried: Sequence[Proof] = ()) ->
     names = (part.function.name for part in f.subformulas(*sides(inner.claim, *claims)) if isinstance(part, f.Apply))
     require("φ" not in names, "a function has the potentials' name")
     return Proof(setting, inner.claim, "family", (membership, *carried, inner))
-
-
-def from_product(equation: Proof) -> Proof | None:
-    """An equation that gives a joint or conditional probability as a product says that p factorizes.
-
-    Wherever the joint is positive, the equation is defined and gives it. For conditionals that make a DAG this
-    is all the mass there is. Otherwise, at a point without mass either some smaller marginal is 0, which
-    serves as a potential, or the equation is defined there too.
-    """
-    setting, claim = equation.setting, equation.claim
-    if not isinstance(claim, Relation) or claim.operator != "=":
-        return None
-    values = f.in_order((claim.left.free | claim.right.free).difference(setting.values))
-    nodes = tuple(value.variable for value in values)
-
-    def is_marginal(factor: Formula) -> bool:
-        if not isinstance(factor, Probability) or factor.distribution != "p" or factor.do:
-            return False
-        return {*factor.event, *factor.given} <= {*values} and set(factor.event).isdisjoint(factor.given)
-
-    def scope(some: frozenset[f.Value] | f.Values) -> list[str]:
-        return [value.variable for value in values if value in some]
-
-    for near, far in (claim.left, claim.right), (claim.right, claim.left):
-        factors = [(*factor, side is far) for side in (near, far) for factor in flattened(side)]
-        joint, power, _ = max(factors, key=lambda x: (not x[2], is_marginal(x[0]), len(x[0].free)))
-        if not (isinstance(joint, Probability) and is_marginal(joint) and joint.event and power == 1):
-            continue
-        if len(joint.free) != len(nodes) or len(set(nodes)) < len(nodes):
-            continue
-        factors.remove((joint, 1, False))
-        marginals = [x for x, _, _ in factors if isinstance(x, Probability) and is_marginal(x)]
-        if len(marginals) == len(factors) and all(opposite and power == 1 for _, power, opposite in factors):
-            tables = [(joint.given, ()), *((x.event, x.given) for x in marginals)]
-            edges = [(a, b) for event, given in tables for b in scope(event) for a in scope(given)]
-            edges += [pair for event, _ in tables for pair in combinations(scope(event), 2)]
-            dag = Graph(nodes, tuple(dict.fromkeys(edges)), directed=True)
-            if f.in_order(v for event, _ in tables for v in event) == values and len(dag.order) == len(nodes):
-                return Proof(setting, Factorizes(dag), "product", (equation,))
-        if all(
-            len(x.free) < len(nodes)
-            if is_marginal(x)
-            else not requirements(setting, x)
-            and ((opposite and power == 1) or sign_where_defined(setting, x) == POSITIVE)
-            for x, power, opposite in factors
-        ):
-            scopes = [scope(joint.given), *(scope(x.free) for x, _, _ in factors)]
-            pairs = dict.fromkeys(pair for variables in scopes for pair in combinations(variables, 2))
-            return Proof(setting, Factorizes(Graph(nodes, tuple(pairs), directed=False)), "product", (equation,))
-    return None

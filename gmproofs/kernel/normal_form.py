@@ -87,6 +87,11 @@ class NormalForm(Sums):
                 return add(self.of(term, names) for term in terms)
             case f.Div(top, bottom):
                 return self.multiply([self.of(top, names), self._inverse(bottom, names)])
+            case f.Call("exp", f.Call("log", inner)) | f.Power(f.Call("sqrt", inner), f.TWO):
+                return self.of(inner, names)
+            case f.Entropy() | f.Information():
+                self.bounds.append((self.of(formula.definition, names), NONNEGATIVE))
+                return self.bounds[-1][0]
             case f.Notation():
                 return self.of(formula.definition, names)
             case f.Sum():

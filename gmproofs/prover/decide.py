@@ -21,7 +21,7 @@ from gmproofs.search.trails import trail_world
 _RECURSION_LIMIT = 14_000
 _TRIED = (
     "tried: the normal form, the assumptions' consequences, sums of known inequalities, and small counterexamples "
-    "with zeros and with up to four or more states"
+    "with zeros and with various numbers of states"
 )
 
 

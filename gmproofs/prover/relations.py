@@ -91,7 +91,10 @@ class Relations:
         yield partial(by_evaluation, setting, claim)
 
     def _has_fixed_states(self, claim: Relation) -> bool:
-        return bool(self.given.setting.states) and bool(variables_in(claim, *self.given.setting.assumptions))
+        setting = self.given.setting
+        return isinstance(setting.model, Tabulated) or bool(
+            setting.states and variables_in(claim, *setting.assumptions)
+        )
 
     def _by_both_bounds(self, claim: Relation) -> Proof | None:
         wanted = Relation(claim.left, "<=", claim.right), Relation(claim.left, ">=", claim.right)

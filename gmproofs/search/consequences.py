@@ -17,7 +17,8 @@ from gmproofs.algebra.claims import (
 )
 from gmproofs.algebra.graph import Graph
 from gmproofs.algebra.models import Setting
-from gmproofs.kernel.factorization import by_family, by_separation, family_setting, from_product
+from gmproofs.kernel.factorization import by_family, by_separation, family_setting
+from gmproofs.kernel.products import from_product
 from gmproofs.kernel.proofs import Proof, assumed
 from gmproofs.kernel.sums import components
 from gmproofs.search.implications import Implications

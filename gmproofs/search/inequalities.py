@@ -31,12 +31,8 @@ def whole_claim_parts(forms: NormalForm, claim: Relation, target: Polynomial) ->
     parts = list(f.subformulas(claim.gap))
     yield from map(Part, (f.ONE, claim.gap, claim.left, claim.right))
     for part in parts:
-        if isinstance(part, f.Divergence):
-            yield Part(f.ONE, Gibbs(part.body, part.reference), part.values)
-        elif part.free <= claim.gap.free and not isinstance(part, f.Number):
-            yield Part(part)
-            if isinstance(part, f.Card):
-                yield Part(f.difference(part, f.ONE))
+        if part.free <= claim.gap.free or isinstance(part, f.Divergence):
+            yield from _by_shape(part)
     terms = [opened_term(forms, claim, monomial) for monomial in islice(target, 40)]
     yield from _rearranged_gibbs(forms, terms, target)
     yield from _tangents(forms, terms)
@@ -48,6 +44,29 @@ def whole_claim_parts(forms: NormalForm, claim: Relation, target: Polynomial) ->
     for name, scope in scopes.items() if forms.unroll else ():
         states = [[Value(v, state) for state in range(forms.states[v])] for v in scope if v in forms.states]
         yield from (Part(Probability(cell, distribution=name)) for cell in islice(product(*states), _MOST_CELLS))
+
+
+def _by_shape(formula: Formula) -> Iterator[Part]:
+    """The standard bounds on a part of the claim as it is written."""
+    if not isinstance(formula, f.Number):
+        yield Part(formula)
+    match formula:
+        case f.Divergence(values, first, second):
+            yield Part(f.ONE, Gibbs(first, second), values)
+        case f.Card():
+            yield Part(f.difference(formula, f.ONE))
+        case f.Call("log", argument):
+            yield Part(f.ONE, Gibbs(f.ONE, argument))
+        case f.Expectation(values, f.Call("log", inner), weight):
+            yield Part(weight, Gibbs(f.ONE, f.Div(inner, f.Expectation(values, inner, weight))), values)
+        case f.Expectation(values, f.Power(inner, f.TWO), weight):
+            spread = f.difference(inner, f.Expectation(values, inner, weight))
+            yield Part(f.Mul((weight, f.Power(spread, f.TWO))), over=values)
+        case f.Mul(factors) if len(factors) <= _MOST_VARIABLES:
+            # Dropping a probability from a product never makes it smaller.
+            for kept in _subsets(factors):
+                for dropped in (x for x in factors if isinstance(x, Probability) and x not in kept):
+                    yield Part(f.Mul((*kept, f.difference(f.ONE, dropped))))
 
 
 def _informations(scopes: dict[str, list[str]]) -> Iterator[Part]:
@@ -166,19 +185,19 @@ def _squares(forms: NormalForm, term: Term, target: Polynomial) -> Iterator[Part
         if u != v and all(atom.sign or k % 2 == 0 for atom, k in weight.items()):
             for ratio in ratios:
                 step = f.Mul((f.Number(ratio if coefficient > 0 else -ratio), term.formula(forms, dict(v))))
-                square = f.Power(f.Add((term.formula(forms, dict(u)), step)), f.Number(Fraction(2)))
+                square = f.Power(f.Add((term.formula(forms, dict(u)), step)), f.TWO)
                 yield Part(f.Mul((term.formula(forms, weight), square)), over=term.over)
 
 
 def _spreads(forms: NormalForm, term: Term) -> Iterator[Part]:
     """A sum of squares about its own mean, and the means of a double sum with its two values exchanged."""
-    two, whole = f.Number(Fraction(2)), term.formula(forms, term.factors)
+    whole = term.formula(forms, term.factors)
     if term.bound and (root := {atom: k // 2 for atom, k in term.factors.items() if k >= 2}):
         weight = term.formula(forms, {atom: k - 2 * root.get(atom, 0) for atom, k in term.factors.items()})
         u = term.formula(forms, dict(root))
         mean = f.Div(f.Sum(term.over, f.Mul((weight, u))), f.Sum(term.over, weight))
-        yield Part(f.Mul((weight, f.Power(f.difference(u, mean), two))), over=term.over)
+        yield Part(f.Mul((weight, f.Power(f.difference(u, mean), f.TWO))), over=term.over)
     for a, b in combinations(term.over, 2):
         if a.variable == b.variable:
             roots = f.Call("sqrt", whole), f.Call("sqrt", substitute(whole, {a: b, b: a}))
-            yield Part(f.Power(f.difference(*roots), two), over=term.over)
+            yield Part(f.Power(f.difference(*roots), f.TWO), over=term.over)
