@@ -76,7 +76,8 @@ def test_every_format_gives_the_same_graph(read, name, text, saved):
 
 def test_confounding_and_latent_nodes(read):
     found = read("g.dagitty", "dag { U [latent] V [pos=latent] U -> X -> Y [u] X <-> Y; Y <-> X }")
-    assert (found.confounded, found.latent) == ((("X", "Y"),), {"U"})
+    assert found.confounded == (("X", "Y"),)
+    assert set(found.graph.nodes) == {"U", "V", "X", "Y"}
     assert read("g.dot", "digraph { X -> Y; X -> Y [dir=both] }").confounded == (("X", "Y"),)
 
 
@@ -160,7 +161,7 @@ SIZES |= {"link": (724, 1125), "munin": (1041, 1397)}
 @pytest.mark.skipif(not NETWORKS.is_dir(), reason="the real networks are not part of the project")
 @pytest.mark.parametrize("path", sorted(NETWORKS.glob("*.[bd]*")), ids=lambda path: path.stem)
 def test_independences_in_real_networks_agree_with_networkx(path):
-    graph, confounded, _ = read_graph(path, True)
+    graph, confounded = read_graph(path, True)
     if path.suffix == ".bif":
         assert (len(graph.nodes), len(graph.edges)) == SIZES[path.stem]
     peer = nx.DiGraph([*graph.edges, *((pair, node) for pair in confounded for node in pair)])
@@ -171,3 +172,16 @@ def test_independences_in_real_networks_agree_with_networkx(path):
     report = gm.check("\n".join([f'dag from "{path}"', *lines]))
     for (a, b, *conditions), verdict in zip(queries, report.verdicts, strict=True):
         assert bool(verdict) == nx.is_d_separator(peer, a, b, set(conditions)) == (verdict.counterexample is None)
+
+
+def test_plain_text_outside_the_theorem_folder_is_not_read(tmp_path):
+    (tmp_path / "proofs").mkdir()
+    for name in "keys.txt", "graph.edges":
+        (tmp_path / name).write_text("password swordfish\n")
+    theorem = tmp_path / "proofs" / "a.gm"
+    theorem.write_text('dag from "../keys.txt"; refute p(V) = 0')
+    with pytest.raises(gm.InputError, match="outside") as refusal:
+        gm.check(theorem)
+    assert "swordfish" not in str(refusal.value.report)
+    theorem.write_text('dag from "../graph.edges"; refute p(V) = 0')
+    assert gm.check(theorem).ok

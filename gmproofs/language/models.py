@@ -98,14 +98,17 @@ def _undirected(lines: Sequence[Declaration], scope: Scope) -> DeclaredModel:
 
 
 def _add_file(drawing: Drawing, item: Node, scope: Scope, directed: bool) -> None:
-    path = (item.token.source.folder or Path()) / item.text
+    folder = item.token.source.folder
+    path = (folder or Path()) / item.text
+    is_outside = False
     with item:
         try:
             status = path.stat()
             version = status.st_mtime_ns, status.st_size
+            is_outside = folder is not None and not path.resolve().is_relative_to(folder.resolve())
         except (OSError, ValueError):
             version = 0, 0  # the reader says what is wrong
-        graph, confounded = _graph_in(path, directed, version)
+        graph, confounded = _graph_in(path, directed, is_outside, version)
         if not scope.context.family_of.keys().isdisjoint(graph.nodes):
             scope.context.require_related([*scope.context.family_of, ""])
     drawing.add_graph(graph, item)
@@ -113,11 +116,12 @@ def _add_file(drawing: Drawing, item: Node, scope: Scope, directed: bool) -> Non
 
 
 @lru_cache(maxsize=8)
-def _graph_in(path: Path, directed: bool, _version: tuple[int, int]) -> tuple[Graph, tuple[tuple[str, str], ...]]:
+def _graph_in(
+    path: Path, directed: bool, is_outside: bool, _version: tuple[int, int]
+) -> tuple[Graph, tuple[tuple[str, str], ...]]:
     from gmproofs.language.graph_files import read_graph
 
-    found = read_graph(path, directed)
-    return found.graph, found.confounded
+    return read_graph(path, directed, is_outside)
 
 
 def _conditionals(item: Node, scope: Scope) -> Iterator[tuple[Node, Scope]]:

@@ -15,7 +15,7 @@ class Place(NamedTuple):
 
     field: Literal["conditionals", "functions", "weights"]
     key: str | Function
-    index_: int = 0
+    number: int = 0  # among the weights of one distribution
 
 
 class Slot(NamedTuple):

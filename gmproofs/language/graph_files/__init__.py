@@ -15,12 +15,13 @@ from gmproofs.language.graph_files.edge_lists import read_edge_list
 
 __all__ = ["GraphFile", "read_graph"]
 
+_PLAIN_TEXT = ".csv", ".tsv", ".txt"
 _BY_SUFFIX: dict[str, Callable[[Drawing], None]] = {
     ".bif": read_bif,
     **dict.fromkeys((".xml", ".xmlbif", ".bifxml"), read_xmlbif),
     **dict.fromkeys((".dot", ".gv"), read_dot),
     **dict.fromkeys((".dagitty", ".dag"), read_dagitty),
-    **dict.fromkeys((".edges", ".edgelist", ".csv", ".tsv", ".txt"), read_edge_list),
+    **dict.fromkeys((".edges", ".edgelist", *_PLAIN_TEXT), read_edge_list),
 }
 # Tools save these three formats under each other's suffixes, and as .txt.
 _BY_OPENING = (
@@ -30,8 +31,11 @@ _BY_OPENING = (
 )
 
 
-def read_graph(path: Path, directed: bool) -> GraphFile:
-    """A theorem file may name any path, so no error quotes what the file holds."""
+def read_graph(path: Path, directed: bool, is_outside: bool = False) -> GraphFile:
+    """A theorem file may name any path, so no error quotes what the file holds.
+
+    Any two words pass for an edge, so a file outside the theorem's folder must show that it is a graph.
+    """
     try:
         if not path.is_file():
             raise InputError(f"there is no graph file '{path}'; the path is relative to the theorem file")
@@ -47,5 +51,8 @@ def read_graph(path: Path, directed: bool) -> GraphFile:
     except OSError as error:
         raise InputError(f"cannot read '{path}': {error.strerror}") from None
     drawing = Drawing(str(path), text, directed)
-    next((read for opening, read in _BY_OPENING if opening.match(text)), _BY_SUFFIX[suffix])(drawing)
+    read = next((read for opening, read in _BY_OPENING if opening.match(text)), _BY_SUFFIX[suffix])
+    if is_outside and read is read_edge_list and suffix in _PLAIN_TEXT:
+        raise InputError(f"'{path}' is outside the theorem file's folder; move it there, or name it .edges")
+    read(drawing)
     return drawing.finished()

@@ -9,7 +9,6 @@ GROUP_DEPTH = 6
 _NAME = r'[\w.]+|"(?:[^"\\]|\\.)*+"'
 _OPENING = re.compile(rf"\s*(?:strict\s+)?(dag|digraph|graph|pdag|mag|pag)\b\s*(?:{_NAME})?\s*(?=\{{)", re.I)
 _TOKEN = re.compile(rf"(?P<name>{_NAME})|(?P<arrow><->|->|<-|--)|\S|\Z", re.DOTALL)
-_LATENT = {"latent", "l", "unobserved", "u"}
 
 
 def read_dagitty(drawing: Drawing) -> None:
@@ -61,7 +60,7 @@ class _Reader:
 
     def statement(self, depth: int) -> list[str]:
         tails = self.nodes(depth)
-        members, is_edge = list(tails), bool(self.token["arrow"])
+        members = list(tails)
         while self.token["arrow"]:
             arrow, heads = self.take(), self.nodes(depth)
             for tail in tails:
@@ -71,8 +70,7 @@ class _Reader:
             tails = heads
         while self.takes("["):
             while not self.takes("]"):
-                if self.name() in _LATENT and not is_edge:
-                    self.drawing.latent.update(members)
+                self.name()
                 if self.takes("="):
                     self.takes("-")
                     self.name()

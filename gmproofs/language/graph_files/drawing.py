@@ -11,7 +11,6 @@ from gmproofs.errors import InputError, Location
 class GraphFile(NamedTuple):
     graph: Graph
     confounded: tuple[tuple[str, str], ...]
-    latent: frozenset[str]
 
 
 @dataclass
@@ -21,7 +20,6 @@ class Drawing:
     file: str
     text: str
     directed: bool
-    latent: set[str] = field(default_factory=set)
     _nodes: dict[str, None] = field(default_factory=dict)
     _edges: dict[tuple[str, str], None] = field(default_factory=dict)
     _confounded: dict[tuple[str, str], None] = field(default_factory=dict)
@@ -56,4 +54,4 @@ class Drawing:
         if not self._nodes:
             raise self.error("this file has no nodes; check that it is the graph that you meant", 0)
         graph = Graph(tuple(self._nodes), tuple(self._edges), self.directed)
-        return GraphFile(graph, tuple(self._confounded), frozenset(self.latent))
+        return GraphFile(graph, tuple(self._confounded))
