@@ -39,7 +39,11 @@ class Case:
         return first_proof(self._closings(failing), self.notes)
 
     def _closings(self, failing: Claims) -> Iterator[Attempt]:
-        yield from (partial(self.prove, claim) for claim in reversed(failing))
+        for claim in reversed(failing) if self.thorough and len(failing) > 1 else ():
+            # One of several may follow from the independences, before algebra is spent on the others.
+            if isinstance(claim, Relation):
+                yield from self._relations(thorough=False).direct_attempts(claim)
+        yield from (partial(self.prove, claim) for claim in sorted(failing[::-1], key=_is_relation))
         if not (self.thorough and self.setting.assumptions):
             return
         if any(isinstance(claim, Independent) for claim in failing):
@@ -98,11 +102,14 @@ class Case:
                 yield partial(self.implications.prove_factorizes, claim)
                 yield from self._in_derived_families(claim)
         elif isinstance(claim, Relation):
-            relations = Relations(self.given, self.thorough, self.notes, self.prove, lambda: self.implications)
+            relations = self._relations(self.thorough)
             yield from relations.direct_attempts(claim)
             yield from self._in_assumed_families(claim)
             yield from self._in_derived_families(claim)
             yield from relations.searching_attempts(claim)
+
+    def _relations(self, thorough: bool) -> Relations:
+        return Relations(self.given, thorough, self.notes, self.prove, lambda: self.implications)
 
     def _by_chain_rule(self, dag: Graph) -> Proof | None:
         premises = all_proofs(self.prove, ordered_markov(dag))
@@ -133,3 +140,7 @@ class Case:
 
 def _known(proof: Proof) -> Proof:
     return proof
+
+
+def _is_relation(claim: Claim) -> bool:
+    return isinstance(claim, Relation)

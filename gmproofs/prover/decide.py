@@ -15,7 +15,7 @@ from gmproofs.kernel.outcomes import Outcome
 from gmproofs.kernel.refutation import refute
 from gmproofs.prover import chains
 from gmproofs.prover.cross_check import cross_checked
-from gmproofs.prover.settling import prove, settle
+from gmproofs.prover.settling import is_vacuous, prove, settle
 from gmproofs.search.trails import trail_world
 
 _RECURSION_LIMIT = 14_000
@@ -49,7 +49,7 @@ def decide(
             for step in outcome.steps:
                 chains.apply_reason(step)
             for part in parts:
-                if part.status == "unknown" and not (part.reason and part.notes):
+                if part.status == "unknown" and not (part.reason and part.notes) and not is_vacuous(part):
                     part.notes += (_TRIED, *_what_holds(part))
             if cross_check and outcome.status == "proved":
                 outcome.cross_checks = cross_checked(part.proof for part in parts if part.proof)
@@ -80,7 +80,7 @@ def _what_holds(outcome: Outcome) -> list[str]:
     notes, counts = [], []
     with suppress(OutOfTime, OutOfReach), Deadline(min(seconds_left() / 2, 3)):
         if setting.assumptions and not isinstance(claim, Fact) and prove(setting, FALSE, True):
-            return ["the assumptions contradict each other"]
+            return ["the hypotheses contradict each other"]
         if not setting.states.keys() >= set(variables_in(claim)):
             for count in 2, 3:
                 states = dict.fromkeys(setting.model.variables, count) | dict(setting.states)

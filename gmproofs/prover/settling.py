@@ -10,7 +10,7 @@ from gmproofs.deadline import Deadline, OutOfTime, seconds_left
 from gmproofs.errors import OutOfReach
 from gmproofs.kernel.domains import requirements
 from gmproofs.kernel.identities import by_evaluation
-from gmproofs.kernel.logic import Claims, branches, by_cases, trusting_calculus
+from gmproofs.kernel.logic import FALSE, Claims, branches, by_cases, trusting_calculus
 from gmproofs.kernel.outcomes import Outcome
 from gmproofs.kernel.proofs import Proof
 from gmproofs.prover import integrals
@@ -33,8 +33,12 @@ def prove(setting: Setting, claim: Claim, thorough: bool, notes: list[str] | Non
     return (by_evaluation(setting, claim) if is_tabulated else None) or by_cases(setting, claim, close)
 
 
+def is_vacuous(outcome: Outcome) -> bool:
+    return any(note.startswith(_VACUOUS) for note in outcome.notes)
+
+
 def settle(outcome: Outcome, thorough: bool, shrink: bool) -> None:
-    if isinstance(outcome.claim, Chain) or any(note.startswith(_VACUOUS) for note in outcome.notes):
+    if isinstance(outcome.claim, Chain) or is_vacuous(outcome):
         return
     try:
         _prove_or_refute(outcome, outcome.claim, thorough, shrink)
@@ -70,12 +74,17 @@ def _prove_or_refute(outcome: Outcome, claim: Claim, thorough: bool, shrink: boo
 def accept(outcome: Outcome, proof: Proof, claim: Claim) -> None:
     """A proof counts only if something meets the hypotheses, and the claim is defined there."""
     setting = outcome.setting
-    if _uniform_is_an_example(setting, claim) or has_example(setting, claim):
-        outcome.proof = proof
-    elif setting.assumptions and not has_example(setting, And(())):
-        outcome.notes = (f"{_VACUOUS}no distribution was found that meets the hypotheses, which may be contradictory",)
-    else:
+    for thorough in False, True:
+        if _uniform_is_an_example(setting, claim) or has_example(setting, claim, thorough):
+            outcome.proof = proof
+            return
+        if setting.assumptions and prove(setting, FALSE, thorough):
+            outcome.notes = (f"{_VACUOUS}the hypotheses contradict each other",)
+            return
+    if any(has_example(setting, And(()), thorough) for thorough in (False, True)):
         outcome.notes = (f"{_VACUOUS}no point was found at which the claim is defined",)
+    else:
+        outcome.notes = (f"{_VACUOUS}no distribution was found that meets the hypotheses",)
 
 
 def _uniform_is_an_example(setting: Setting, claim: Claim) -> bool:

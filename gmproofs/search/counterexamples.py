@@ -17,10 +17,12 @@ from gmproofs.algebra.claims import (
     sides,
     variables_in,
 )
+from gmproofs.algebra.formulas import Probability
 from gmproofs.algebra.graph import Graph
 from gmproofs.algebra.models import Directed, Setting, Tabulated, Unconstrained
 from gmproofs.algebra.worlds import World
 from gmproofs.errors import OutOfReach
+from gmproofs.kernel.domains import flattened
 from gmproofs.kernel.logic import Claims, branches, under
 from gmproofs.kernel.refutation import Refutation, is_example, refute
 from gmproofs.search.consequences import Consequences
@@ -49,12 +51,10 @@ def find_counterexample(setting: Setting, claim: Claim, thorough: bool) -> tuple
     return last_resort if thorough else None
 
 
-def has_example(setting: Setting, claim: Claim) -> bool:
+def has_example(setting: Setting, claim: Claim, thorough: bool) -> bool:
     """Some world meets the hypotheses, and the claim is defined in it."""
     return is_example(setting, claim, World()) or any(
-        is_example(setting, claim, world)
-        for thorough in (False, True)
-        for world, _ in _candidates(setting, claim, Fact(True), thorough)
+        is_example(setting, claim, world) for world, _ in _candidates(setting, claim, Fact(True), thorough)
     )
 
 
@@ -78,18 +78,20 @@ def _candidates(setting: Setting, claim: Claim, wanted: Claim, thorough: bool) -
 
 def _branch_worlds(setting: Setting, claim: Claim, failing: Claims, thorough: bool) -> Iterator[tuple[World, bool]]:
     holding = setting.assumptions
+    stand_ins = tuple(_stand_in(setting, literal) for literal in failing)
     if not failing and not holding:
         yield World(), True
     if not thorough and len(failing) == 1 and not holding:
-        for broken in _independences_of(failing[0]):
+        for broken in _independences_of(stand_ins[0]):
             if world := trail_world(setting, broken):
                 yield world, True
     independences = [proof.claim for proof in Consequences(setting).independences]
     structural = [literal for literal in independences if isinstance(literal, Independent)]
     sampler = Sampler(setting, claim, structural)
-    is_structural = all(isinstance(literal, Independent | Factorizes) for literal in holding + failing)
+    shapes = (*(_stand_in(setting, literal) for literal in holding), *stand_ins)
+    is_structural = all(isinstance(literal, Independent | Factorizes) for literal in shapes)
     if (holding or len(failing) > 1) and is_structural and not isinstance(setting.model, Tabulated):
-        yield from ((world, True) for world in _structures(setting, structural, failing, thorough))
+        yield from ((world, True) for world in _structures(setting, structural, stand_ins, thorough))
     equations = [literal for literal in holding if isinstance(literal, Relation) and literal.operator == "="]
     span = (QUICK_SAMPLES, THOROUGH_SAMPLES // (1 + 2 * bool(equations))) if thorough else (0, QUICK_SAMPLES)
     worlds: Iterator[World] = islice(sampler.worlds(), *span)
@@ -99,7 +101,7 @@ def _branch_worlds(setting: Setting, claim: Claim, failing: Claims, thorough: bo
         trails = filter(None, (trail_world(replace(setting, positive=True), broken) for broken in suspects))
         worlds = chain((sampler.furnished(world, 0) for world in trails), worlds)
     if structural and not is_structural:
-        shaped = enumerate(_structures(setting, structural, failing, thorough))
+        shaped = enumerate(_structures(setting, structural, stand_ins, thorough))
         furnished = (
             sampler.furnished(world, turn + again) for turn, world in shaped for again in range(1 + 2 * thorough)
         )
@@ -128,6 +130,19 @@ def _by_conditionals(
                 yield replace(
                     fitted, conditionals={}, weights={**fitted.weights, "p": (*fitted.conditionals.values(),)}
                 )
+
+
+def _stand_in(setting: Setting, claim: Claim) -> Claim:
+    """The independence or factorization that an equation between probabilities amounts to; else the claim."""
+    if not isinstance(claim, Relation) or claim.operator != "=":
+        return claim
+    factors = [factor for side in (claim.left, claim.right) for factor, _ in flattened(side)]
+    if len(factors) > FEW or not all(isinstance(x, Probability) and x.distribution == "p" for x in factors):
+        return claim
+    alone = Consequences(replace(setting, assumptions=(claim,)))
+    if len(alone.memberships) != 1:
+        return claim
+    return (alone.independences[0] if len(alone.independences) == 1 else alone.memberships[0][1]).claim
 
 
 def _independences_of(claim: Claim) -> Iterator[Independent]:
