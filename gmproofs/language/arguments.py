@@ -60,13 +60,26 @@ def variables_in(nodes: Iterable[Node], scope: Scope) -> tuple[str, ...]:
 
 
 def variable_set(node: Node, scope: Scope) -> frozenset[str]:
-    """`variables_in`, quick for a `for` variable, since sweeps ask for little else."""
-    single = node.parts[0] if node.kind == "list" and len(node.parts) == 1 else node
-    bound = scope.get(single.text) if single.is_word else None
-    nodes = frozenset([bound]) if type(bound) is str else bound
-    if type(nodes) is frozenset and nodes <= scope.model.variables.members:
-        return nodes
-    return frozenset(variables_in((node,), scope) if node.kind != "absent" else ())
+    """`variables_in`, quick for `for` variables and exact names, since sweeps and implications have little else."""
+    if node.kind == "absent":
+        return frozenset()
+    found = frozenset[str]()
+    for part in node.parts if node.kind == "list" else (node,):
+        bound = scope.get(part.text) if part.is_word else None
+        if bound is None and part.is_word and _is_plain_variable(part, scope):
+            bound = part.text
+        nodes = frozenset([bound]) if type(bound) is str else bound
+        if type(nodes) is not frozenset or not nodes <= scope.model.variables.members:
+            return frozenset(variables_in((node,), scope))
+        found = found | nodes if found else nodes
+    return found
+
+
+def _is_plain_variable(word: Node, scope: Scope) -> bool:
+    name = word.text
+    if word.applied or "_" in name or scope.model.variables.find(name) != name:
+        return False
+    return name not in scope.symbols.reals and name not in scope.symbols.values
 
 
 def refuse_arithmetic(call: Node, scope: Scope) -> None:

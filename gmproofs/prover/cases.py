@@ -39,11 +39,12 @@ class Case:
         return first_proof(self._closings(failing), self.notes)
 
     def _closings(self, failing: Claims) -> Iterator[Attempt]:
-        for claim in reversed(failing) if self.thorough and len(failing) > 1 else ():
+        goal_first = failing[::-1]
+        for claim in goal_first if self.thorough and len(failing) > 1 else ():
             # One of several may follow from the independences, before algebra is spent on the others.
             if isinstance(claim, Relation):
                 yield from self._relations(thorough=False).direct_attempts(claim)
-        yield from (partial(self.prove, claim) for claim in sorted(failing[::-1], key=_is_relation))
+        yield from (partial(self.prove, claim) for claim in sorted(goal_first, key=_is_relation))
         if not (self.thorough and self.setting.assumptions):
             return
         if any(isinstance(claim, Independent) for claim in failing):

@@ -87,11 +87,11 @@ def _branch_worlds(setting: Setting, claim: Claim, failing: Claims, thorough: bo
                 yield world, True
     independences = [proof.claim for proof in Consequences(setting).independences]
     structural = [literal for literal in independences if isinstance(literal, Independent)]
-    sampler = Sampler(setting, claim, structural)
     shapes = (*(_stand_in(setting, literal) for literal in holding), *stand_ins)
     is_structural = all(isinstance(literal, Independent | Factorizes) for literal in shapes)
     if (holding or len(failing) > 1) and is_structural and not isinstance(setting.model, Tabulated):
         yield from ((world, True) for world in _structures(setting, structural, stand_ins, thorough))
+    sampler = Sampler(setting, claim, structural)
     equations = [literal for literal in holding if isinstance(literal, Relation) and literal.operator == "="]
     span = (QUICK_SAMPLES, THOROUGH_SAMPLES // (1 + 2 * bool(equations))) if thorough else (0, QUICK_SAMPLES)
     worlds: Iterator[World] = islice(sampler.worlds(), *span)

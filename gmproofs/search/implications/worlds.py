@@ -52,13 +52,25 @@ def structure_worlds(
     yield from filter(None, map(search.world, designs))
 
 
-@cache
-def _stocks(positive: bool, thorough: bool) -> list[Stock]:
-    tables = catalogue.POSITIVE if positive else (*catalogue.WITH_ZEROS, *catalogue.POSITIVE)
+def _stocks(positive: bool, thorough: bool) -> Iterator[Stock]:
+    """Each is built only when the ones before it have not helped."""
+    for with_zeros in (False,) if positive else (True, False):
+        yield _tables(with_zeros, positive, is_keyed=False)
+    if not positive:
+        yield from _codes()
     if thorough:
-        return [*_stocks(positive, False), Tables(keyed(tables if positive else catalogue.WITH_ZEROS), positive)]
-    codes = [] if positive else [LinearCode(2, dimension=6), LinearCode(3, dimension=4)]
-    return [Tables(tables, positive), *codes]
+        yield _tables(not positive, positive, is_keyed=True)
+
+
+@cache
+def _tables(with_zeros: bool, positive: bool, is_keyed: bool) -> Tables:
+    tables = catalogue.WITH_ZEROS if with_zeros else catalogue.POSITIVE
+    return Tables(keyed(tables) if is_keyed else tables, positive)
+
+
+@cache
+def _codes() -> list[Stock]:
+    return [LinearCode(2, dimension=6), LinearCode(3, dimension=4)]
 
 
 class _Search:
