@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 PACKAGE = Path(__file__).parents[1] / "gmproofs"
-EVERYONE = {"errors", "deadline", "limits"}
+EVERYONE = {"errors", "deadline", "interpreter", "limits"}
 MAY_IMPORT = {
     "algebra": set(),
     "graphs": {"algebra"},

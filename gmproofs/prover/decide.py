@@ -1,14 +1,13 @@
 """From a claim to its outcome: quick proofs, quick counterexamples, and then the thorough kinds of both."""
 
-import sys
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from dataclasses import replace
 
 from gmproofs.algebra.claims import Chain, Claim, Fact, Independent, variables_in
 from gmproofs.algebra.models import Setting, Tabulated
 from gmproofs.deadline import Deadline, OutOfTime, seconds_left
 from gmproofs.errors import OutOfReach
+from gmproofs.interpreter import deep_recursion
 from gmproofs.kernel.factorization import by_separation
 from gmproofs.kernel.logic import FALSE
 from gmproofs.kernel.outcomes import Outcome
@@ -18,7 +17,6 @@ from gmproofs.prover.cross_check import cross_checked
 from gmproofs.prover.settling import is_vacuous, prove, settle
 from gmproofs.search.trails import trail_world
 
-_RECURSION_LIMIT = 14_000
 _TRIED = (
     "tried: the normal form, the assumptions' consequences, sums of known inequalities, and small counterexamples "
     "with zeros and with various numbers of states"
@@ -38,7 +36,7 @@ def decide(
     outcome = chains.outline(setting, claim) if isinstance(claim, Chain) else Outcome(setting, claim)
     parts = [part for step in outcome.parts for part in (step.reason, step) if part] or [outcome]
     try:
-        with Deadline(timeout), _deep_recursion():
+        with Deadline(timeout), deep_recursion():
             # Every step gets its quick turn before any has a thorough one, so a hard step starves no other.
             for thorough in False, True:
                 for part in parts:
@@ -60,17 +58,6 @@ def decide(
             if part.status == "unknown":
                 part.notes += (f"stopped after {timeout:g} s; --timeout allows more",)
     return outcome
-
-
-@contextmanager
-def _deep_recursion() -> Iterator[None]:
-    """A recursive macro nests formulas far deeper than Python allows by default."""
-    usual = sys.getrecursionlimit()
-    sys.setrecursionlimit(max(usual, _RECURSION_LIMIT))
-    try:
-        yield
-    finally:
-        sys.setrecursionlimit(usual)
 
 
 def _what_holds(outcome: Outcome) -> list[str]:

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 from gmproofs.algebra.graph import Graph
 from gmproofs.errors import InputError
+from gmproofs.interpreter import rare_collections
 from gmproofs.language.theorems import Theorem
 from gmproofs.report.tallies import Tally
 from gmproofs.report.verdicts import Entry, Origin, Report, Skip, Verdict
@@ -80,6 +81,7 @@ class Run:
         self._unreported: deque[_Pending | InputError | Skip] = deque()
         self._told: set[tuple[object, ...]] = set()
 
+    @rare_collections()
     def check(
         self,
         inputs: Iterable[Input | InputError],
