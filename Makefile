@@ -13,7 +13,7 @@ check-theorems-deep: .venv/installed
 	$(BIN)/gmproofs check benchmarks/deep.gm --jobs $(JOBS)
 
 fuzz: .venv/installed-dev
-	$(BIN)/python -m tests.differential.fuzz --claims $(CLAIMS) --seed $(SEED)
+	$(BIN)/python -m tests.differential.fuzz --claims $(CLAIMS) --seed $(SEED) --jobs $(JOBS) --timeout 0.15
 
 bench: .venv/installed-dev
 	$(BIN)/python -m benchmarks $(WORKLOADS)
