@@ -124,6 +124,7 @@ def certifies(hypotheses, claim, parts):
         (False, "vars X; function f(X); assume p(x | x) = f(x)", "1 = f(x)", [("1", 0, "")]),
         (False, "vars X; function f(X); assume p(x) f(x) = 0", "sum[x] f(x) = 1 / p(x) - 1 / p(x)",
          [("1 / p(x)", 0, "X")]),
+        (False, "vars A, B; function f(A, B); assume p(a | b) p(b | a) = f(a, b)", "f(a, b) >= 0", [("-1", 0, "")]),
         (False, "real t, u; assume t / t = u", "1 = u", [("1", 0, "")]),
     ],
 )  # fmt: skip

@@ -205,7 +205,8 @@ def is_guaranteed(wanted: Requirement, known: Iterable[Requirement]) -> bool:
     # Either it is required outright, or the same factors excuse both; and over all the same values.
     usable = [x for x in known if x.beside in ((), wanted.beside or ()) and ranging & x.free <= x.over]
     nonzero = [part for other in usable if other.kind not in ("root", "power") for part, _ in flattened(other.formula)]
-    nonzero += wanted.beside or ()
+    # Unless it is excused, the factors beside it are not 0. That tells nothing if they may be undefined themselves.
+    nonzero += (factor for factor in wanted.beside or () if isinstance(factor, f.Probability) and not factor.given)
     if all(any(covers(other, part) for other in nonzero) for part, _ in flattened(wanted.formula)):
         is_signed = all(isinstance(part, f.Probability) for part, _ in flattened(wanted.formula))
         if is_signed or wanted.kind == "divisor":
