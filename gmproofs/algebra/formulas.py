@@ -339,6 +339,11 @@ def unfolded(*formulas: Formula) -> Iterator[Formula]:
         yield from unfolded(part.definition) if isinstance(part, Notation) else (part,)
 
 
+def has_log(*formulas: Formula) -> bool:
+    """Entropies and divergences count."""
+    return any(isinstance(part, Call) and part.name == "log" for part in unfolded(*formulas))
+
+
 def variables_of(*formulas: Formula) -> tuple[str, ...]:
     """Every variable that the formulas mention, bound or free, in order of appearance."""
     found: list[str] = []

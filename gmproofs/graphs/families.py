@@ -12,16 +12,18 @@ _Member = TypeVar("_Member")
 _Edges = tuple[tuple[int, int], ...]
 
 
-def _selections(members: Sequence[_Member]) -> Iterator[tuple[_Member, ...]]:
-    return chain.from_iterable(combinations(members, size) for size in range(len(members) + 1))
+def selections(members: Sequence[_Member], most: int | None = None) -> Iterator[tuple[_Member, ...]]:
+    """The smaller ones first, each in the members' order."""
+    largest = len(members) if most is None else most
+    return chain.from_iterable(combinations(members, size) for size in range(largest + 1))
 
 
 def subsets(members: Sequence[_Member]) -> Iterator[frozenset[_Member]]:
-    return map(frozenset, _selections(members))
+    return map(frozenset, selections(members))
 
 
 def subgraphs(graph: Graph) -> Iterator[Graph]:
-    return (Graph(graph.nodes, edges, graph.directed) for edges in _selections(graph.edges))
+    return (Graph(graph.nodes, edges, graph.directed) for edges in selections(graph.edges))
 
 
 def cliques(graph: Graph) -> Iterator[Nodes]:
@@ -42,7 +44,7 @@ def topological_orders(graph: Graph) -> Iterator[tuple[str, ...]]:
 
 
 def labelled_graphs(nodes: tuple[str, ...]) -> Iterator[Graph]:
-    return (Graph(nodes, edges, False) for edges in _selections(list(combinations(nodes, 2))))
+    return (Graph(nodes, edges, False) for edges in selections(list(combinations(nodes, 2))))
 
 
 def labelled_dags(nodes: tuple[str, ...]) -> Iterator[Graph]:

@@ -4,7 +4,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from gmproofs.algebra import formulas as f
-from gmproofs.algebra.claims import Chain, Claim, Relation, sides
+from gmproofs.algebra.claims import Chain, Claim, Relation, has_do, sides
 from gmproofs.algebra.models import Factored, Setting, Unconstrained
 from gmproofs.errors import OutOfReach
 from gmproofs.kernel.certificates import Instance, Part, by_certificate
@@ -71,9 +71,8 @@ def apply_reason(step: Outcome, in_time: bool = True) -> None:
 def _bare(setting: Setting, step: Claim, reason: Claim) -> Setting:
     """The model stays only where it defines a term: a potential, or do(...)."""
     factors = setting.model.factors if isinstance(setting.model, Factored) else ()
-    is_definition = any(
-        (isinstance(part, f.Probability) and part.do) or (isinstance(part, f.Apply) and part.function in factors)
-        for part in f.subformulas(*sides(step, reason))
+    is_definition = has_do(step, reason) or any(
+        isinstance(part, f.Apply) and part.function in factors for part in f.subformulas(*sides(step, reason))
     )
     model = setting.model if is_definition else Unconstrained(setting.model.variables)
     return replace(setting, model=model, assumptions=(reason,))

@@ -133,7 +133,7 @@ class Relations:
     def _by_certificate(self, claim: Relation, unroll: bool = False) -> Proof | None:
         independences = self.given.independences[:_MOST_INDEPENDENCES]
         premises = self.given.relations + [equations_of(proof)[0] for proof in independences]
-        if any(isinstance(part, f.Call) and part.name == "log" for part in f.unfolded(claim.gap)):
+        if f.has_log(claim.gap):
             premises += [equations_of(proof)[3] for proof in independences]
         return find_certificate(self.given.setting, claim, premises, unroll)
 

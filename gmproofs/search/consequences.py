@@ -60,9 +60,7 @@ class Consequences:
     @cached_property
     def has_structure(self) -> bool:
         """Some assumption may imply an independence."""
-        return bool(self.independences) or any(
-            isinstance(part, f.Call) and part.name == "log" for part in f.unfolded(*sides(*self.setting.assumptions))
-        )
+        return bool(self.independences) or f.has_log(*sides(*self.setting.assumptions))
 
     def beyond(self, graph: Graph, everything: bool) -> list[Proof]:
         """The assumptions about the graph's nodes that may add to its family. Independences only help algebra."""

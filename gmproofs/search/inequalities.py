@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from itertools import combinations, islice, product
-from typing import TypeVar
 
 from gmproofs.algebra import formulas as f
 from gmproofs.algebra.atoms import Atom, Polynomial, relabel
@@ -13,18 +12,14 @@ from gmproofs.algebra.formulas import Formula, Probability, Value, generic_value
 from gmproofs.algebra.readback import read_back
 from gmproofs.algebra.substitution import fresh_values, substitute
 from gmproofs.errors import OutOfReach
+from gmproofs.graphs.families import selections
 from gmproofs.kernel.certificates import Gibbs, Part
 from gmproofs.kernel.normal_form import NormalForm
 from gmproofs.kernel.polynomials import Factors, add, scale
 from gmproofs.search.terms import Term, opened_term
 
-Item = TypeVar("Item")
 _MOST_VARIABLES = 5
 _MOST_CELLS = 256
-
-
-def _subsets(items: Sequence[Item], most: int = 99) -> Iterator[tuple[Item, ...]]:
-    return (subset for size in range(min(len(items), most) + 1) for subset in combinations(items, size))
 
 
 def whole_claim_parts(forms: NormalForm, claim: Relation, target: Polynomial) -> Iterator[Part]:
@@ -64,7 +59,7 @@ def _by_shape(formula: Formula) -> Iterator[Part]:
             yield Part(f.Mul((weight, f.Power(spread, f.TWO))), over=values)
         case f.Mul(factors) if len(factors) <= _MOST_VARIABLES:
             # Dropping a probability from a product never makes it smaller.
-            for kept in _subsets(factors):
+            for kept in selections(factors):
                 for dropped in (x for x in factors if isinstance(x, Probability) and x not in kept):
                     yield Part(f.Mul((*kept, f.difference(f.ONE, dropped))))
 
@@ -72,7 +67,7 @@ def _by_shape(formula: Formula) -> Iterator[Part]:
 def _informations(scopes: dict[str, list[str]]) -> Iterator[Part]:
     """Shannon's elemental inequalities, and each conditional divergence from another distribution or the uniform."""
     for name, scope in scopes.items():
-        for given in _subsets(scope):
+        for given in selections(scope):
             rest = [variable for variable in scope if variable not in given]
             yield from (Part(f.Information((a,), (b,), given, name)) for a, b in combinations(rest, 2))
             for variable in rest:
@@ -156,8 +151,8 @@ def term_parts(forms: NormalForm, term: Term, target: Polynomial) -> Iterator[Pa
 def _other_terms_of_a_sum(forms: NormalForm, term: Term) -> Iterator[Part]:
     """A factor is at most its own sum over some of its values: the other terms are not negative."""
     raised = [atom for atom, exponent in term.factors.items() if exponent >= 1 and atom.kind != "log"]
-    choices = [([atom], values) for atom in raised for values in _subsets(atom.values[:6], 3) if values]
-    for values in _subsets([value for value in term.outward if value not in term.bound][:6], 3):
+    choices = [([atom], values) for atom in raised for values in selections(atom.values[:6], 3) if values]
+    for values in selections([value for value in term.outward if value not in term.bound][:6], 3):
         choices.append(([atom for atom in raised if set(values) & set(atom.values)], values))
     for atoms, values in choices:
         if atoms and not (forms.unroll and any(value.variable in forms.states for value in values)):

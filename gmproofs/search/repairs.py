@@ -43,13 +43,9 @@ def _relation_repairs(setting: Setting, claim: Relation | Proportional) -> Itera
                 yield from (replace(claim, right=f.Div(right, z)) for z in _normalizers(left, right, event))
         yield from (replace(claim, right=edited) for edited in _anywhere(edit, right, free))
     if isinstance(claim, Relation) and claim.operator == "=":
-        yield from (Relation(left, "<=", right), Relation(left, ">=", right))[: 2 * _has_logs(claim)]
+        yield from (Relation(left, "<=", right), Relation(left, ">=", right))[: 2 * f.has_log(claim.gap)]
     for edit in _conditions, _swaps:
         yield from (replace(claim, left=edited) for edited in _anywhere(edit, left, free))
-
-
-def _has_logs(claim: Relation) -> bool:
-    return any(isinstance(part, f.Call) and part.name == "log" for part in f.unfolded(claim.gap))
 
 
 def _normalizers(left: Probability, right: Formula, event: Values) -> Iterator[Formula]:
