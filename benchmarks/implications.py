@@ -17,8 +17,8 @@ from pathlib import Path
 
 from gmproofs.algebra.claims import Independent
 from gmproofs.algebra.models import Setting, Unconstrained
+from gmproofs.kernel.evaluator.refutation import refute
 from gmproofs.kernel.proofs import assumed
-from gmproofs.kernel.refutation import refute
 from gmproofs.search.implications import Implications, structure_worlds
 
 KEY = Path(__file__).resolve().parents[2] / "shared" / "four-variables" / "structures.txt"

@@ -11,11 +11,9 @@ from gmproofs import limits
 from gmproofs.algebra import models
 from gmproofs.algebra.claims import And, Chain, Claim, Independent
 from gmproofs.algebra.formulas import (
-    Apply,
     Div,
     Formula,
     Function,
-    Probability,
     Sign,
     Sum,
     Value,
@@ -26,7 +24,6 @@ from gmproofs.algebra.graph import Graph
 from gmproofs.algebra.printing import quoted
 from gmproofs.deadline import Deadline, OutOfTime
 from gmproofs.errors import InputError, OutOfReach
-from gmproofs.kernel.normal_form import simplified
 from gmproofs.language.names import resolve_value
 from gmproofs.language.source import Source
 from gmproofs.language.theorems import read_claim, read_formula, read_theorems
@@ -35,6 +32,7 @@ from gmproofs.nodes import NodeNames, converted, factor_scopes
 from gmproofs.report.verdicts import Verdict
 from gmproofs.running import check_claim, require_positive
 from gmproofs.running.sweeps import DEFAULT_TIMEOUT
+from gmproofs.search.simplifying import simplified
 from gmproofs.symbolic.calculus import closed_form
 
 if TYPE_CHECKING:
@@ -78,7 +76,7 @@ class Model:
                 continue
             setting, assumed = model._claim(claim)
             if isinstance(assumed, Chain):
-                assumed = And(tuple(step.claim for step in assumed.steps))
+                assumed = And(assumed.claims)
             added = assumed.claims if isinstance(assumed, And) else (assumed,)
             model.setting = replace(setting, assumptions=setting.assumptions + added)
         return model
@@ -95,16 +93,16 @@ class Model:
         if errors:
             raise errors[0]
         declared, model = next(theorems[0].instances()).setting, copy(self)
-        factors = {factor.name for factor in getattr(self.setting.model, "factors", ())}
+        factors = {factor.name for factor in self.setting.model.factors}
         if clash := factors & {*declared.distributions, *declared.reals, *(one.name for one in declared.functions)}:
             raise InputError(f"{min(clash)!r} is a factor of the model; choose another name")
-        signed = {name: sign for name, sign in self.setting.reals.items() if sign is not Sign.ANY}
+        reals = {**self.setting.reals, **declared.reals}
         model._declarations += text + "\n"
         model.setting = replace(
             self.setting,
             distributions=declared.distributions,
             functions=declared.functions,
-            reals={**self.setting.reals, **declared.reals, **signed},
+            reals={name: max(sign, self.setting.reals.get(name, sign)) for name, sign in reals.items()},
             values=declared.values,
         )
         return model
@@ -135,7 +133,7 @@ class Model:
 
     def expand(self, formula: Any, states: States = None, *, timeout: float = DEFAULT_TIMEOUT) -> sp.Expr:
         """The formula in the entries of generic tables. `states` is for the variables not yet fixed."""
-        fixed, hidden = copy(self), sorted(getattr(self.setting.model, "hidden", ()))
+        fixed, hidden = copy(self), sorted(self.setting.model.hidden)
         counts = {**dict.fromkeys(hidden, states if isinstance(states, int) else 2), **self._counts(states)}
         fixed.setting = replace(self.setting, states={**counts, **self.setting.states})
         if unfixed := [name for name in self._names.variables if name not in fixed.setting.states]:
@@ -214,18 +212,11 @@ class DGM(Model):
         positive: bool = False,
     ) -> None:
         graph, names = converted(dag, directed=True)
-        nodes, edges = dict.fromkeys(graph.nodes), list(graph.edges)
-        for pair in dict.fromkeys(tuple(sorted(names.several(pair))) for pair in confounded):
+        pairs = [tuple(sorted(names.several(pair))) for pair in confounded]
+        for pair in pairs:
             if len(pair) != 2:
                 raise InputError(f"{', '.join(pair)} is not a pair; confounded=[(X, Y)] joins two nodes")
-            parent = "_".join(["U", *pair])
-            while parent in nodes:
-                parent = "U" + parent
-            nodes[parent] = None
-            edges += ((parent, child) for child in pair)
-        hidden = frozenset(nodes).difference(graph.nodes)
-        whole = Graph(tuple(nodes), tuple(edges), directed=True) if hidden else graph
-        super().__init__(models.Directed(whole, hidden), names, None, states, positive)
+        super().__init__(models.Directed.confounded(graph, pairs), names, None, states, positive)
 
 
 class UGM(Model):
@@ -233,8 +224,7 @@ class UGM(Model):
 
     def __init__(self, graph: Any, *, states: States = None, positive: bool = False) -> None:
         graph, names = converted(graph, directed=False)
-        potentials = tuple(Function("psi", clique, Sign.NONNEGATIVE) for clique in graph.maximal_cliques)
-        super().__init__(models.Factored(graph.nodes, potentials), names, graph, states, positive)
+        super().__init__(models.Factored.over_cliques(graph), names, graph, states, positive)
 
 
 class FactorGraph(Model):
@@ -251,17 +241,13 @@ class FactorGraph(Model):
 def _resolved(name: str, setting: models.Setting) -> Value | None:
     """Hidden parents have no name in text, but `simplify` and `joint` show them."""
     stem = name.rstrip("'")
-    if isinstance(setting.model, models.Directed) and stem in setting.model.hidden:
+    if stem in setting.model.hidden:
         return Value(stem, name[len(stem) :])
     return resolve_value(name, setting)
 
 
 def _joint(model: models.Model) -> Formula:
-    match model:
-        case models.Directed(graph, hidden):
-            tables = (Probability((Value(node),), generic_values(graph.parents[node])) for node in graph.nodes)
-            return Sum(generic_values(sorted(hidden)), product_of(tables))
-        case models.Factored(variables, factors):
-            weight = product_of(Apply(factor, generic_values(factor.variables)) for factor in factors)
-            return Div(weight, Sum(generic_values(variables), weight))
-    return Probability(generic_values(model.variables))
+    weight = product_of(models.factors_of(model))
+    if isinstance(model, models.Factored):
+        return Div(weight, Sum(generic_values(model.variables), weight))
+    return Sum(generic_values(sorted(model.hidden)), weight)

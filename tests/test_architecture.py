@@ -14,8 +14,8 @@ MAY_IMPORT = {
     "kernel": {"algebra"},
     "search": {"algebra", "graphs", "kernel"},
     "symbolic": {"algebra", "kernel"},
-    "prover": {"algebra", "graphs", "kernel", "search", "symbolic"},
-    "report": {"algebra", "graphs", "kernel"},
+    "prover": {"algebra", "graphs", "kernel", "outcomes", "search", "symbolic"},
+    "report": {"algebra", "graphs", "kernel", "outcomes"},
 }
 KERNEL_LIBRARIES = {
     *("__future__", "abc", "collections", "contextlib", "dataclasses", "enum", "flint", "fractions", "functools"),

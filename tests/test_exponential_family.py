@@ -92,7 +92,7 @@ def test_an_integral_out_of_reach_is_unknown_but_its_domain_is_not():
 
 def test_the_timeout_ends_in_unknown():
     with pytest.raises(gm.OutOfReach, match=r"^unknown: sympy did not finish"):
-        _ = ExponentialFamily([x, x**3, x**4, sp.sin(x)], 1, sp.Reals, timeout=0.01).log_partition
+        _ = ExponentialFamily([x, x**3, x**4, sp.sin(x)], 1, sp.Reals, timeout=1e-9).log_partition
 
 
 @pytest.mark.parametrize(

@@ -22,8 +22,9 @@ from gmproofs.algebra.claims import Independent, Or
 from gmproofs.algebra.formulas import Function, Sign
 from gmproofs.algebra.graph import Graph
 from gmproofs.algebra.models import Directed, Factored, Setting, Unconstrained
+from gmproofs.kernel.evaluator.refutation import refute
 from gmproofs.kernel.proofs import assumed
-from gmproofs.kernel.refutation import refute
+from gmproofs.outcomes import walk
 from gmproofs.search.implications import Implications, structure_worlds
 from gmproofs.search.implications.library import LEMMAS, derived, implications
 from gmproofs.search.implications.separations import separations
@@ -64,7 +65,7 @@ def test_the_lemmas_are_in_the_key_and_need_every_premise():
 
 @pytest.mark.parametrize(("premises", "conclusion"), implications())
 def test_each_lemma_is_derived_and_applies_to_sets_under_a_condition(premises, conclusion):
-    assert {step.rule for step in derived(premises, conclusion).walk()} & {"splicing", "subprobability"}
+    assert {step.rule for step in walk(derived(premises, conclusion))} & {"splicing", "subprobability"}
     names = variables(9)
     sets = {"X1": {"X7", "X2"}, "X2": {"X1"}, "X3": {"X5", "X3"}, "X4": {"X4"}}
 
@@ -123,7 +124,7 @@ def test_separations_agree_with_networkx():
         edges = tuple(edge for edge in combinations(names, 2) if generator.random() < 0.3)
         dag = nx.DiGraph(edges)
         dag.add_nodes_from(names)
-        for i, j, found in separations(Directed(Graph(names, edges, directed=True)), numbering):
+        for i, j, found in separations(Graph(names, edges, directed=True), numbering):
             for given in subsets(numbering.everything ^ i ^ j):
                 claim = map(set, numbering.claim((i, j, given)))
                 assert bool(found >> given & 1) == nx.is_d_separator(dag, *claim)

@@ -14,11 +14,12 @@ from gmproofs.algebra.claims import Factorizes, Independent, Relation
 from gmproofs.algebra.formulas import ZERO, Div, Entropy, Information, Mul
 from gmproofs.algebra.graph import Graph
 from gmproofs.algebra.models import Directed, Setting, Unconstrained
-from gmproofs.kernel.hammersley_clifford import hammersley_clifford, pairwise_markov
-from gmproofs.kernel.lemmas import by_lemma, instance, splicing, subprobability
 from gmproofs.kernel.proofs import Rejected, assumed
-from gmproofs.kernel.semigraphoid import contraction, intersection, trivial, weakening
-from gmproofs.kernel.shannon import Certificate, shannon, slack
+from gmproofs.kernel.rules.hammersley_clifford import hammersley_clifford, pairwise_markov
+from gmproofs.kernel.rules.lemmas import by_lemma, instance, splicing, subprobability
+from gmproofs.kernel.rules.semigraphoid import contraction, intersection, trivial, weakening
+from gmproofs.kernel.rules.shannon import Certificate, shannon, slack
+from gmproofs.outcomes import walk
 from gmproofs.search.implications.library import derived, implications
 
 ONE = Fraction(1)
@@ -189,7 +190,7 @@ def test_the_lemmas_and_their_inequalities_hold_for_sets_under_a_condition():
     samples = [sparse_distribution(generator, "abcdek") for _ in range(400)]
     for premises, conclusion in implications():
         lemma = derived(premises, conclusion)
-        (further,) = [step for step in lemma.walk() if step.rule in ("splicing", "subprobability")]
+        (further,) = [step for step in walk(lemma) if step.rule in ("splicing", "subprobability")]
         form = slack(further.setting, further.claim)
         wide = [instance(premise, roles, frozenset("k")) for premise in premises]
         fitting = [p for p in samples if all(map(p.has, wide))]

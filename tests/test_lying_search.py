@@ -11,11 +11,15 @@ from gmproofs.algebra.claims import Factorizes, Independent, Relation, ordered_m
 from gmproofs.algebra.formulas import Function, Sign, Value
 from gmproofs.algebra.graph import Graph
 from gmproofs.algebra.worlds import Table, World
-from gmproofs.kernel import logic, sums
-from gmproofs.kernel.certificates import Gibbs, Instance, Part, by_certificate
-from gmproofs.kernel.equations import by_rewriting, equations_of, rewritten
-from gmproofs.kernel.factorization import by_chain_rule, by_family, by_potentials, by_separation, family_setting
-from gmproofs.kernel.identities import (
+from gmproofs.kernel.definedness import is_guaranteed, requirements
+from gmproofs.kernel.evaluator.refutation import refute
+from gmproofs.kernel.forms import sums
+from gmproofs.kernel.proofs import Proof, Rejected, assumed
+from gmproofs.kernel.rules import logic
+from gmproofs.kernel.rules.certificates import Gibbs, Instance, Part, by_certificate
+from gmproofs.kernel.rules.equations import by_rewriting, reversed_equation, rewritten
+from gmproofs.kernel.rules.factorization import by_chain_rule, by_family, by_potentials, by_separation, family_setting
+from gmproofs.kernel.rules.identities import (
     by_evaluation,
     by_expansion,
     by_generality,
@@ -24,10 +28,8 @@ from gmproofs.kernel.identities import (
     state_cases,
     without_model,
 )
-from gmproofs.kernel.products import from_product
-from gmproofs.kernel.proofs import Proof, Rejected, assumed
-from gmproofs.kernel.refutation import refute
-from gmproofs.kernel.semigraphoid import weakening
+from gmproofs.kernel.rules.products import from_product
+from gmproofs.kernel.rules.semigraphoid import weakening
 from gmproofs.search import counterexamples
 from tests.reading import read_claim, read_formula, read_setting
 
@@ -126,10 +128,21 @@ def certifies(hypotheses, claim, parts):
          [("1 / p(x)", 0, "X")]),
         (False, "vars A, B; function f(A, B); assume p(a | b) p(b | a) = f(a, b)", "f(a, b) >= 0", [("-1", 0, "")]),
         (False, "real t, u; assume t / t = u", "1 = u", [("1", 0, "")]),
+        (True, "real t > 0, s >= 0, u; assume t u >= s", "u >= 0", [("(t u - s) / t", None, "")]),
+        (False, "real t >= 0, s >= 0, u; assume t u >= s", "u >= 0", [("(t u - s) / t", None, "")]),
+        (False, "real t >= 0, s >= 0, u; assume t u >= s", "u >= 0", [("s / t", None, "")]),
     ],
 )  # fmt: skip
 def test_certificates(accepted, hypotheses, claim, parts):
     assert certifies(hypotheses, claim, parts) == accepted
+
+
+def test_an_excuse_does_not_reach_under_a_sum():
+    setting = read_setting("vars X, Y; dist q")
+    known = requirements(setting, read_formula("q(x) log(sum[x] p(y | x))", setting))
+    (wanted,) = requirements(setting, read_formula("sum[x] q(x) p(y | x)", setting))
+    assert is_guaranteed(wanted, [wanted])
+    assert not is_guaranteed(wanted, known)
 
 
 def test_a_premise_about_a_named_value_does_not_range():
@@ -141,7 +154,8 @@ def test_a_premise_about_a_named_value_does_not_range():
 
 def test_rewriting_never_adds_a_condition_that_may_be_zero():
     setting = read_setting("vars X, Y, W; assume p(x | w) = p(x | y, w)")
-    forwards, backwards = equations_of(assumed(setting, setting.assumptions[0]))
+    forwards = assumed(setting, setting.assumptions[0])
+    backwards = reversed_equation(forwards)
     short, long = read_claim("p(x | w) = 1", setting), read_claim("p(x | y, w) = 1", setting)
     assert rewritten(setting, long, [backwards]) == short
     assert rewritten(setting, short, [forwards]) == short

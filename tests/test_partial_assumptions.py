@@ -11,11 +11,11 @@ from gmproofs.algebra.printing import text
 from gmproofs.algebra.worlds import Table, World
 from gmproofs.deadline import Deadline, OutOfTime
 from gmproofs.errors import OutOfReach
-from gmproofs.kernel.evaluation import Evaluator
-from gmproofs.kernel.normal_form import simplified
-from gmproofs.kernel.numbers import Undefined
-from gmproofs.kernel.refutation import refute
+from gmproofs.kernel.evaluator.evaluation import Evaluator
+from gmproofs.kernel.evaluator.numbers import Undefined
+from gmproofs.kernel.evaluator.refutation import refute
 from gmproofs.prover.settling import prove
+from gmproofs.search.simplifying import simplified
 from tests.reading import read_claim, read_formula, read_setting
 
 DECLARATIONS = "vars A, B; dist q; function f(A, B)"

@@ -11,7 +11,7 @@ import pytest
 
 from gmproofs.algebra.graph import Graph
 from gmproofs.errors import InputError, InternalError
-from gmproofs.kernel.outcomes import Outcome
+from gmproofs.outcomes import Outcome
 from gmproofs.running import check, check_theorems, sweeps, workers
 
 PAIRS = "for G in dags(2..4), a in G, b in V - {a}; dag G; "

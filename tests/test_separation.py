@@ -11,8 +11,8 @@ from gmproofs.algebra.claims import Independent, Relation
 from gmproofs.algebra.graph import Graph
 from gmproofs.algebra.models import Directed, Setting, Unconstrained
 from gmproofs.graphs.families import subsets, unlabelled_dags, unlabelled_graphs
-from gmproofs.kernel.factorization import family_setting
-from gmproofs.kernel.identities import by_normal_form
+from gmproofs.kernel.rules.factorization import family_setting
+from gmproofs.kernel.rules.identities import by_normal_form
 from gmproofs.language.graph_files import read_graph
 from gmproofs.prover.decide import decide
 from tests.reading import read_claim, read_setting

@@ -97,6 +97,28 @@ def test_hidden_confounders():
     assert not model.check(sp.Eq(model.simplify(P(y, do=x)), P(y, given=x)))
 
 
+def test_positivity_says_nothing_of_a_hidden_parent():
+    model = gm.DGM(nx.DiGraph([("X", "Y")]), confounded=[("X", "Y")], positive=True)
+    hidden, x, y = sp.symbols("U_X_Y X Y")
+    assert model.check(gm.P(x, y) > 0).status == "proved"
+    assert model.check(gm.P(hidden) > 0).status != "proved"
+    assert model.check(gm.P(x, given=hidden) > 0).status != "proved"
+    assert model.assume("X _||_ Y").check(gm.P(x, hidden) > 0).status != "proved"
+
+
+def test_an_assumed_chain_includes_its_ends():
+    steps = "p(x | w) = p(x | y, w)", "p(x | y, w) = p(x | y)"
+    free = gm.Unconstrained("XYW")
+    assert free.assume("p(x | w) = p(x | y, w) = p(x | y)").check("p(x | w) = p(x | y)").status == "proved"
+    assert free.assume(*steps).check("p(x | w) = p(x | y)").status != "proved"
+
+
+def test_a_declared_sign_is_not_weakened_by_a_symbol():
+    model = gm.Unconstrained("X").assume(sp.Symbol("t", nonnegative=True) < 5)
+    assert model.check("t > 0").status == "refuted"
+    assert model.declare("real t > 0").check("t > 0").status == "proved"
+
+
 def test_factor_graphs():
     bipartite = nx.Graph([("A", "f"), ("f", "B"), ("B", "g"), ("g", "C")])
     marked = bipartite.copy()

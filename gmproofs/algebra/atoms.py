@@ -6,13 +6,11 @@ from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from typing import Literal, NamedTuple
 
-from gmproofs.algebra.formulas import Value, Values
+from gmproofs.algebra.formulas import ANY, Sign, Value, Values
 
 Rational = int | Fraction
 Kind = Literal["prime", "real", "card", "state", "delta", "table", "function", "sum", "group", "abs", "exp", "log"]
 
-# What is known of a sign, when every table, potential and bounded real is positive.
-ANY, NONNEGATIVE, POSITIVE = range(3)
 
 # The first character of a tag: a state, a free value, a bound value in the open, a bound value in its sum.
 STATE, FREE, OPEN, SEALED = "=", ".", "*", "#"
@@ -33,7 +31,7 @@ class Atom(NamedTuple):
     values: Values = ()  # those that are not bound inside
     own: Values = ()
     body: tuple[tuple[Monomial, Rational], ...] = ()
-    sign: int = ANY
+    sign: Sign = ANY  # when every table, potential and bounded real is positive
     height: int = 0  # how deep sums nest; it keeps their bound names apart
 
     @property
@@ -67,7 +65,7 @@ def alone(atom: Atom) -> Polynomial:
     return {((atom, 1),): 1}
 
 
-def compound(kind: Kind, body: Polynomial, sign: int, own: Values = ()) -> Atom:
+def compound(kind: Kind, body: Polynomial, sign: Sign, own: Values = ()) -> Atom:
     inside = [atom for monomial in body for atom, _ in monomial]
     values = {value for atom in inside for value in atom.values}.difference(own)
     height = tallest(inside) + bool(own)

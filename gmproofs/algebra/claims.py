@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, TypeGuard
 
 from gmproofs.algebra.formulas import (
     Formula,
@@ -130,6 +130,12 @@ class Chain:
     steps: tuple[Step, ...]
     ends: Claim | None = None
 
+    @property
+    def claims(self) -> tuple[Claim, ...]:
+        """All that it asserts: its steps, their reasons and its ends."""
+        stated = (claim for step in self.steps for claim in (step.claim, step.reason))
+        return tuple(claim for claim in (*stated, self.ends) if claim)
+
 
 def basic_claims(*claims: Claim) -> Iterator[Independent | Relation | Factorizes | Fact]:
     """What is left when `not`, `and` and `or` are taken away, and `propto` is written out."""
@@ -143,6 +149,24 @@ def basic_claims(*claims: Claim) -> Iterator[Independent | Relation | Factorizes
                 yield claim.definition
             case _:
                 yield claim
+
+
+def mapped(claim: Claim, change: Callable[[Claim], Claim]) -> Claim:
+    """The claim with each part under its `not`, `and` and `or` changed."""
+    match claim:
+        case Not(inner):
+            return Not(mapped(inner, change))
+        case And(parts) | Or(parts):
+            return type(claim)(tuple(mapped(part, change) for part in parts))
+    return change(claim)
+
+
+def is_equation(claim: Claim) -> TypeGuard[Relation]:
+    return isinstance(claim, Relation) and claim.operator == "="
+
+
+def is_inequality(claim: Claim) -> TypeGuard[Relation]:
+    return isinstance(claim, Relation) and claim.operator != "="
 
 
 def ordered_markov(dag: Graph) -> Iterator[Independent]:

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
-from enum import Enum
+from enum import IntEnum
 from fractions import Fraction
 from functools import cached_property
 from typing import Literal, NamedTuple
@@ -37,10 +37,24 @@ def generic_among(values: Iterable[Value]) -> frozenset[Value]:
     return frozenset(value for value in values if isinstance(value.tag, str))
 
 
-class Sign(Enum):
-    ANY = ""
-    NONNEGATIVE = ">= 0"
-    POSITIVE = "> 0"
+def is_one_each(values: Collection[Value]) -> bool:
+    """No two are values of one variable."""
+    return len({value.variable for value in values}) == len(values)
+
+
+class Sign(IntEnum):
+    """What is known of a number, weakest first."""
+
+    ANY = 0
+    NONNEGATIVE = 1
+    POSITIVE = 2
+
+    @property
+    def bound(self) -> str:
+        return ("", ">= 0", "> 0")[self]
+
+
+ANY, NONNEGATIVE, POSITIVE = Sign
 
 
 class Function(NamedTuple):
@@ -321,6 +335,19 @@ def product_of(factors: Iterable[Formula]) -> Formula:
     return Mul(listed) if len(listed) > 1 else listed[0] if listed else ONE
 
 
+def flattened(formula: Formula, power: int = 1) -> Iterator[tuple[Formula, int]]:
+    """The factors of a product or quotient, each with 1, or with -1 if it is anywhere in a divisor."""
+    match formula:
+        case Mul(factors):
+            for factor in factors:
+                yield from flattened(factor, power)
+        case Div(top, bottom):
+            yield from flattened(top, power)
+            yield from flattened(bottom, -1)
+        case _:
+            yield formula, power
+
+
 def subformulas(*formulas: Formula) -> Iterator[Formula]:
     """Each formula and all inside it, left to right. A part that macros share comes once."""
     seen: set[int] = set()
@@ -342,6 +369,16 @@ def unfolded(*formulas: Formula) -> Iterator[Formula]:
 def has_log(*formulas: Formula) -> bool:
     """Entropies and divergences count."""
     return any(isinstance(part, Call) and part.name == "log" for part in unfolded(*formulas))
+
+
+def is_arithmetic(formula: Formula) -> bool:
+    """An operation on numbers, as against a probability, a name or something that binds one."""
+    return isinstance(formula, Number | Constant | Add | Mul | Div | Power | Call)
+
+
+def distributions_of(*formulas: Formula) -> tuple[str, ...]:
+    named = (part for part in subformulas(*formulas) if isinstance(part, Probability | Entropy | Information))
+    return tuple(dict.fromkeys(part.distribution for part in named))
 
 
 def variables_of(*formulas: Formula) -> tuple[str, ...]:

@@ -2,29 +2,60 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
 from gmproofs.algebra.claims import Claim, Relation
-from gmproofs.algebra.formulas import Apply, Formula, Function, Probability, Real, Sign, Values
+from gmproofs.algebra.formulas import (
+    NONNEGATIVE,
+    Apply,
+    Formula,
+    Function,
+    Probability,
+    Real,
+    Sign,
+    Values,
+    generic_values,
+)
 from gmproofs.algebra.graph import Graph
 from gmproofs.algebra.worlds import Table
 
 
+class _Model:
+    """What a kind of model lacks is empty."""
+
+    hidden: frozenset[str] = frozenset()
+    factors: tuple[Function, ...] = ()
+
+
 @dataclass(frozen=True)
-class Unconstrained:
+class Unconstrained(_Model):
     """`vars`, or no model line at all."""
 
     variables: tuple[str, ...] = ()
+    graph = None
 
 
 @dataclass(frozen=True)
-class Directed:
+class Directed(_Model):
     """`dag`. The graph includes the hidden parents that `<->` adds."""
 
     graph: Graph
     hidden: frozenset[str] = frozenset()
+
+    @staticmethod
+    def confounded(dag: Graph, pairs: Iterable[tuple[str, ...]]) -> Directed:
+        """Each pair of nodes gets a hidden parent, once."""
+        nodes, edges = dict.fromkeys(dag.nodes), list(dag.edges)
+        for pair in {frozenset(pair): pair for pair in pairs}.values():
+            parent = "_".join(["U", *pair])
+            while parent in nodes:
+                parent = "U" + parent
+            nodes[parent] = None
+            edges += ((parent, child) for child in pair)
+        hidden = frozenset(nodes).difference(dag.nodes)
+        return Directed(Graph(tuple(nodes), tuple(edges), directed=True) if hidden else dag, hidden)
 
     @cached_property
     def variables(self) -> tuple[str, ...]:
@@ -32,11 +63,15 @@ class Directed:
 
 
 @dataclass(frozen=True)
-class Factored:
-    """`factors`, or `ugm` with a `psi` for each maximal clique. No factor repeats a variable."""
+class Factored(_Model):
+    """`factors` or `ugm`. No factor repeats a variable."""
 
     variables: tuple[str, ...]
     factors: tuple[Function, ...]
+
+    @staticmethod
+    def over_cliques(graph: Graph, name: str = "psi") -> Factored:
+        return Factored(graph.nodes, tuple(Function(name, clique, NONNEGATIVE) for clique in graph.maximal_cliques))
 
     @cached_property
     def factors_of(self) -> dict[str, list[Function]]:
@@ -54,10 +89,11 @@ class Factored:
 
 
 @dataclass(frozen=True)
-class Tabulated:
+class Tabulated(_Model):
     """`table`. The setting fixes the states of all its variables."""
 
     table: Table
+    graph = None
 
     @property
     def variables(self) -> tuple[str, ...]:
@@ -65,6 +101,19 @@ class Tabulated:
 
 
 Model = Unconstrained | Directed | Factored | Tabulated
+
+
+def conditional_of(family: Sequence[str]) -> Formula:
+    """p(node | parents), from the node and then its parents."""
+    return Probability(generic_values(family[:1]), generic_values(family[1:]))
+
+
+def factors_of(model: Model) -> list[Formula]:
+    """Their product is proportional to p of all the variables, hidden ones included."""
+    if isinstance(model, Directed):
+        return list(map(conditional_of, model.graph.families.values()))
+    applied: list[Formula] = [Apply(factor, generic_values(factor.variables)) for factor in model.factors]
+    return applied or [Probability(generic_values(model.variables))]
 
 
 @dataclass(frozen=True)
@@ -77,8 +126,13 @@ class Setting:
     functions: tuple[Function, ...] = ()  # other than the model's factors
     reals: Mapping[str, Sign] = field(default_factory=dict)
     values: Values = ()  # from `values` lines: fixed once, so no relation ranges over them
-    positive: bool = False
+    positive: bool = False  # says nothing of hidden variables
     assumptions: tuple[Claim, ...] = ()
+
+    @cached_property
+    def constants(self) -> frozenset[str]:
+        """The variables with one state."""
+        return frozenset([variable for variable, count in self.states.items() if count == 1])
 
     @cached_property
     def assumed_signs(self) -> list[tuple[Formula, Sign]]:

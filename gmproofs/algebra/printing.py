@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from enum import IntEnum
 from typing import ClassVar
 from unicodedata import is_normalized
@@ -94,7 +94,7 @@ class Writer:
     }
 
     def __init__(self, thing: Printable, setting: Setting | None = None) -> None:
-        formulas = list(_formulas_in(thing))
+        formulas = _formulas_in(thing)
         names = {*f.variables_of(*formulas)}
         names.update(part.name for part in f.subformulas(*formulas) if isinstance(part, f.Real))
         if setting:
@@ -302,17 +302,12 @@ def _ranges_over(weight: f.Formula, values: f.Values) -> bool:
     return isinstance(weight, f.Probability) and weight.event == values
 
 
-def _formulas_in(thing: Printable) -> Iterator[f.Formula]:
+def _formulas_in(thing: Printable) -> list[f.Formula]:
     match thing:
         case f.Formula():
-            yield thing
-        case c.Relation(left, _, right) | c.Proportional(left, right):
-            yield from (left, right)
-        case c.Not(inner):
-            yield from _formulas_in(inner)
-        case c.And(parts) | c.Or(parts):
-            for part in parts:
-                yield from _formulas_in(part)
-        case c.Chain(steps):
-            for claim, reason, _ in steps:
-                yield from _formulas_in(c.And((claim, reason)) if reason else claim)
+            return [thing]
+        case c.Chain():
+            return c.sides(*thing.claims)
+        case f.Value() | Graph():
+            return []
+    return c.sides(thing)

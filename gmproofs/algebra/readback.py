@@ -6,7 +6,7 @@ from fractions import Fraction
 from gmproofs.algebra import formulas as f
 from gmproofs.algebra.atoms import FREE, Atom, Monomial, Polynomial, Rational, state_of
 from gmproofs.algebra.formulas import Formula, Value, Values
-from gmproofs.algebra.models import Factored, Setting
+from gmproofs.algebra.models import Setting
 from gmproofs.algebra.substitution import fresh_value
 
 Names = Mapping[Value, Value]
@@ -58,10 +58,7 @@ def _atom(setting: Setting, atom: Atom, names: Names) -> Formula:
             return f.Probability(values[: len(atom.own)], values[len(atom.own) :], distribution=atom.name)
         case "function":
             wanted = atom.name, tuple(value.variable for value in values)
-            declared = (
-                *setting.functions,
-                *(setting.model.factors if isinstance(setting.model, Factored) else ()),
-            )
+            declared = *setting.functions, *setting.model.factors
             return f.Apply(next((g for g in declared if g[:2] == wanted), f.Function(*wanted)), values)
         case "prime":
             return f.Number(Fraction(atom.name))

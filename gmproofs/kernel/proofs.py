@@ -1,11 +1,13 @@
 """The record of a proof. Only the rules of this package make one."""
 
-from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from collections.abc import Iterable
+from typing import NamedTuple, TypeVar
 
 from gmproofs.algebra.claims import Claim
 from gmproofs.algebra.models import Setting
 from gmproofs.errors import OutOfReach
+
+_Kind = TypeVar("_Kind", bound=Claim)
 
 
 class Rejected(OutOfReach):
@@ -24,19 +26,6 @@ class Proof(NamedTuple):
     premises: tuple["Proof", ...] = ()
     evidence: object = None
 
-    def walk(self) -> Iterator["Proof"]:
-        """Every proof that this one rests on, each once and premises first, and then itself."""
-        seen: set[int] = set()
-
-        def visit(proof: Proof) -> Iterator[Proof]:
-            if id(proof) not in seen:
-                seen.add(id(proof))
-                for premise in proof.premises:
-                    yield from visit(premise)
-                yield proof
-
-        return visit(self)
-
 
 def require(condition: object, complaint: str) -> None:
     if not condition:
@@ -46,6 +35,12 @@ def require(condition: object, complaint: str) -> None:
 def require_setting(setting: Setting, premises: Iterable[Proof]) -> None:
     for premise in premises:
         require(premise.setting is setting or premise.setting == setting, "a premise has other hypotheses")
+
+
+def claim_of(premise: Proof, kind: type[_Kind]) -> _Kind:
+    if not isinstance(premise.claim, kind):
+        raise Rejected("a premise is the wrong kind of claim")
+    return premise.claim
 
 
 def assumed(setting: Setting, claim: Claim) -> Proof:

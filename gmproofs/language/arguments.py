@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from gmproofs.algebra.formulas import Real, Value, Values
+from gmproofs.algebra.formulas import Real, Value, Values, is_one_each
 from gmproofs.algebra.models import Directed
 from gmproofs.errors import InputError
 from gmproofs.language.macros import Macro, expand
@@ -44,7 +44,7 @@ def conditions_of(call: Node, distribution: str, scope: Scope) -> tuple[Values, 
     if actions and (distribution != "p" or not isinstance(scope.model.model, Directed)):
         raise actions[0].error("do(...) has a meaning only for p under a `dag`; declare one")
     done = values_of([argument for action in actions for argument in action.arguments], scope)
-    if len({value.variable for value in done}) < len(done) or any(action.text for action in actions):
+    if not is_one_each(done) or any(action.text for action in actions):
         raise actions[0].error("do(...) sets each variable to one value; write do(x, z)")
     return values_of([condition for condition in conditions if condition.head != "do"], scope), done
 
@@ -181,7 +181,7 @@ def _primed(meant: Iterable[Thing], node: Node, scope: Scope) -> list[Argument]:
 
 def _not_a_variable(name: str, scope: Scope) -> str:
     model = scope.model.model
-    if isinstance(model, Directed) and name in model.hidden:
+    if name in model.hidden:
         raise InputError("this includes a hidden parent from `<->`; leave it out with `& V`, or name it in the dag")
     scope.context.require_related([name, *model.variables[:1]])
     raise InputError(f"the node {describe(name)} is no variable of p; declare the graph with `vars G` or `dag G`")

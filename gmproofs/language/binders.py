@@ -118,6 +118,6 @@ def _with_letter(name: Node, body: Node, scope: Scope) -> Scope:
         if node.kind == "chain" and node.parts[1].parts[0].is_word and node.parts[1].parts[0].text == name.text:
             for variable in variables_in(node.parts[:1], scope)[:1]:
                 taken = [value for value in scope.local.values() if isinstance(value, Value)]
-                primes = "'" * (scope.context.most_primes + 1 + len(taken))
+                primes = "'" * (scope.context.most_primes + 1) * (1 + len(taken))  # with room for k', k'' and so on
                 return scope.inside(scope.local | {name.text: Value(variable, primes)})
     return scope

@@ -7,7 +7,7 @@ from gmproofs import limits
 from gmproofs.algebra.graph import Graph
 from gmproofs.errors import InputError
 from gmproofs.graphs import families, functions
-from gmproofs.language.things import NUMBERS, Family, Thing, as_integer, as_set, describe, kind_of, members
+from gmproofs.language.things import NUMBERS, Family, Link, Thing, as_integer, as_set, describe, kind_of, members
 
 _LABELLED_NODES = {"dags": 6, "graphs": 7, "trees": 9}  # the most that stay under limits.FAMILY
 
@@ -83,6 +83,10 @@ def _subgraphs(graph: Graph) -> Family:
     return Family(lambda _: families.subgraphs(graph))
 
 
+def _edges(graph: Graph) -> Family:
+    return Family(lambda _: iter(graph.edges) if graph.directed else map(Link, graph.edges))
+
+
 def _cliques(graph: Graph) -> Iterable[Thing]:
     if max(map(len, graph.maximal_cliques), default=0) >= limits.FAMILY.bit_length():
         raise _too_many("cliques(G)")
@@ -148,7 +152,7 @@ GRAPH_FUNCTIONS = {
     "maxcliques": GraphFunction(
         "G", "set", _bounded("maxcliques", lambda g: map(frozenset, g.maximal_cliques)), "maxcliques(G)"
     ),
-    "edges": GraphFunction("G", "set", lambda graph: Family(lambda _: iter(graph.edges)), "edges(G)"),
+    "edges": GraphFunction("G", "set", _edges, "edges(G)"),
     "orders": GraphFunction(
         "D", "set", _bounded("orders", lambda g: families.topological_orders(require_acyclic(g))), "orders(G)"
     ),

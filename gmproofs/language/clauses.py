@@ -9,7 +9,7 @@ from gmproofs import limits
 from gmproofs.deadline import tick
 from gmproofs.language.scope import Names, Scope
 from gmproofs.language.syntax import Node
-from gmproofs.language.things import NUMBERS, Family, Thing, as_integer, kind_of, members
+from gmproofs.language.things import NUMBERS, Family, Link, Thing, as_integer, kind_of, members
 
 
 def integer(node: Node, scope: Scope) -> int:
@@ -52,7 +52,7 @@ def matched(pattern: Node, member: Thing) -> Names:
     if pattern.is_word:
         return {pattern.text: member}
     names = pattern_names(pattern)
-    if type(member) is not tuple or len(member) != len(names):
+    if type(member) not in (tuple, Link) or len(member) != len(names):
         raise pattern.error(f"these names cannot stand for {kind_of(member)}; write (i, j) in edges(G)")
     return dict(zip(names, member, strict=True))
 
@@ -65,11 +65,16 @@ def scopes(clauses: Sequence[Node], scope: Scope) -> Iterator[Scope]:
         if holds(clauses[0].parts[0], scope):
             yield from scopes(clauses[1:], scope)
     else:
-        listed = range_of(clauses[0], scope)
-        repeats = scope.repeats * (len(listed) if isinstance(listed, Sequence) else 1)
-        if repeats > limits.FORMULA_SIZE:
-            raise clauses[0].error(f"this is written out over {limits.FORMULA_SIZE:,} times; use smaller ranges")
-        for member in listed:
-            tick()
-            inner = scope.inside(scope.local | matched(clauses[0].parts[0], member), repeats)
+        for _, inner in bindings(clauses[0], scope):
             yield from scopes(clauses[1:], inner)
+
+
+def bindings(clause: Node, scope: Scope) -> Iterator[tuple[Thing, Scope]]:
+    """Each member of the range in `x in RANGE`, with the scope in which it is bound."""
+    listed = range_of(clause, scope)
+    repeats = scope.repeats * (len(listed) if isinstance(listed, Sequence) else 1)
+    if repeats > limits.FORMULA_SIZE:
+        raise clause.error(f"this is written out over {limits.FORMULA_SIZE:,} times; use smaller ranges")
+    for member in listed:
+        tick()
+        yield member, scope.inside(scope.local | matched(clause.parts[0], member), repeats)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import islice
 
 from gmproofs.algebra.graph import Graph
@@ -11,15 +11,20 @@ from gmproofs.graphs.functions import is_subgraph
 from gmproofs.language.clauses import holds, scopes
 from gmproofs.language.scope import Scope
 from gmproofs.language.syntax import Node
-from gmproofs.language.things import COMPARISONS, NUMBERS, Thing, as_set, kind_of
+from gmproofs.language.things import COMPARISONS, NUMBERS, Link, Thing, as_set, kind_of
 
 
-def require_alike(scope: Scope, *sets: frozenset[Thing]) -> None:
+def alike(scope: Scope, *sets: frozenset[Thing]) -> Sequence[frozenset[Thing]]:
+    """The sets, if they can be compared or combined. Beside undirected edges, a pair is one too."""
+    samples = [member for one in sets for member in islice(one, 1)]
+    kinds = set(map(type, samples))
     if scope.context.family_of:
-        samples = [member for one in sets for member in islice(one, 1)]
         scope.context.require_related(sample for sample in samples if type(sample) is str)
-    if len({type(member) is str for one in sets for member in islice(one, 1)}) > 1:
+    if len(kinds) > 1 and str in kinds:
         raise InputError("this mixes nodes with integers or sets; nodes are not integers")
+    if Link in kinds:
+        return [frozenset(Link(x) if type(x) is tuple else x for x in one) for one in sets]
+    return sets
 
 
 def compare(left: Thing, sign: str, right: Thing, scope: Scope) -> bool:
@@ -28,12 +33,11 @@ def compare(left: Thing, sign: str, right: Thing, scope: Scope) -> bool:
     numbers = isinstance(left, NUMBERS) + isinstance(right, NUMBERS)
     if numbers == 1:
         raise InputError(f"this compares {kind_of(left)} with {kind_of(right)}; nodes are not integers, so use size(S)")
-    if numbers or (type(left) is type(right) is tuple and sign in ("=", "!=")):
+    if numbers or ({type(left), type(right)} <= {tuple, Link} and sign in ("=", "!=")):
         return COMPARISONS[sign](left, right)
     if type(left) is type(right) is str and sign not in ("=", "!="):
         raise InputError("nodes have no order; write i != j, or i in before(j, o)")
-    sets = as_set(left), as_set(right)
-    require_alike(scope, *sets)
+    sets = alike(scope, as_set(left), as_set(right))
     if not (isinstance(left, Graph) and isinstance(right, Graph)):
         return COMPARISONS[sign](*sets)
     if left.edges and right.edges and left.directed != right.directed:
@@ -60,13 +64,10 @@ def _chain(node: Node, scope: Scope) -> bool:
 def _membership(node: Node, scope: Scope) -> bool:
     member, whole = (scope.evaluate(part) for part in node.parts)
     listed = as_set(whole)
-    if type(member) is tuple and node.parts[1].head == "edges":
-        graph = scope.evaluate(node.parts[1].arguments[0])
-        return member in listed or (not graph.directed and member[::-1] in listed)
     if listed and all(isinstance(one, frozenset) for one in islice(listed, 1)):
         member = as_set(member)
-    require_alike(scope, frozenset([member]), listed)
-    return member in listed
+    single, listed = alike(scope, frozenset([member]), listed)
+    return single <= listed
 
 
 def _quantified(node: Node, scope: Scope) -> bool:

@@ -11,9 +11,9 @@ from gmproofs.algebra.graph import Graph
 from gmproofs.errors import InputError
 from gmproofs.language import things
 from gmproofs.language.builtins import GRAPH_FUNCTIONS, as_graph, node_list
-from gmproofs.language.clauses import integer, number, pattern_names, scopes
+from gmproofs.language.clauses import bindings, holds, integer, number
 from gmproofs.language.drawings import graph_of, permissive
-from gmproofs.language.facts import FACT_RULES, require_alike
+from gmproofs.language.facts import FACT_RULES, alike
 from gmproofs.language.macros import Macro, expand
 from gmproofs.language.meanings import ellipsis, graph_function, macro_case, meanings, sorts
 from gmproofs.language.names import did_you_mean
@@ -67,16 +67,14 @@ def _terms(node: Node, scope: Scope) -> Thing:
         raise InputError("this mixes numbers with nodes or sets; nodes are not integers, and a set is written {1}")
     if "-" in node.text and all(type(term) is str for term in terms) and sorts(node, scope) == {"variable"}:
         raise InputError("one variable is not taken from another; write an edge as A -- B, or sets as {A} - {B}")
-    total, *others = sets = [as_set(term) for term in terms]
-    require_alike(scope, *sets)
+    total, *others = alike(scope, *map(as_set, terms))
     for sign, other in zip(node.text[1:], others, strict=True):
         total = total | other if sign == "+" else total - other
     return total
 
 
 def _intersection(node: Node, scope: Scope) -> Thing:
-    first, *others = sets = [as_set(scope.evaluate(part)) for part in node.parts]
-    require_alike(scope, *sets)
+    first, *others = alike(scope, *(as_set(scope.evaluate(part)) for part in node.parts))
     return first.intersection(*others)
 
 
@@ -118,14 +116,13 @@ def _collection(node: Node, scope: Scope) -> Thing:
         spreads = part.kind == "range" or (is_named and isinstance(thing, frozenset))
         listed += members(thing) if spreads else [things.hashable(thing)]
     if len(listed) > 1:
-        require_alike(scope, *(frozenset([member]) for member in listed))
+        alike(scope, *(frozenset([member]) for member in listed))
     return tuple(listed) if node.kind == "list" else frozenset(listed)
 
 
 def _filter(node: Node, scope: Scope) -> Thing:
-    names = pattern_names(node.parts[0].parts[0])
-    rows = (tuple(inner.local[name] for name in names) for inner in scopes(node.parts, scope))
-    return frozenset(row if len(row) > 1 else row[0] for row in rows)
+    clause, condition = node.parts
+    return frozenset(member for member, inner in bindings(clause, scope) if holds(condition.parts[0], inner))
 
 
 def _call(node: Node, scope: Scope) -> Thing:

@@ -55,7 +55,7 @@ def expectation(reader: Reader, under: Sequence[Node], node: Node, scope: Scope)
             v for v in free if v not in given + done and (name == "p" or v.variable in variables_of(name, scope))
         )
         weight: Formula = f.Probability(values, given, done, name)
-        if len({value.variable for value in values}) < len(values):
+        if not f.is_one_each(values):
             raise InputError("this averages over two values of one variable; write the sums out, as in sum[x, x']")
         return f.Expectation(values, body, weight) if values or given or done else body
     if under[-1].kind == "~":

@@ -77,15 +77,7 @@ def _drawing(lines: Sequence[Declaration], scope: Scope, directed: bool) -> Draw
 def _directed(lines: Sequence[Declaration], scope: Scope) -> DeclaredModel:
     drawing = _drawing(lines, scope, directed=True)
     drawing.forbid("--", "a `dag` has `->` and `<->`, and an undirected graph is declared with `ugm`")
-    hidden = []
-    for pair, item in {frozenset(pair): (pair, item) for pair, item in drawing.edges["<->"].items()}.values():
-        name = "_".join(["U", *pair])
-        while name in drawing.nodes:
-            name = "U" + name
-        hidden.append(name)
-        drawing.nodes[name] = None
-        drawing.edges["->"].update({(name, child): item for child in pair})
-    return DeclaredModel(Directed(require_acyclic(drawing.graph(directed=True)), frozenset(hidden)))
+    return DeclaredModel(Directed.confounded(require_acyclic(drawing.graph(directed=True)), drawing.edges["<->"]))
 
 
 def _undirected(lines: Sequence[Declaration], scope: Scope) -> DeclaredModel:
@@ -93,8 +85,7 @@ def _undirected(lines: Sequence[Declaration], scope: Scope) -> DeclaredModel:
     for arrow in ("->", "<->"):
         drawing.forbid(arrow, "a `ugm` has `--`; use moral(G) or skeleton(G), or declare a `dag`")
     graph = undirected(drawing.nodes, drawing.edges["--"])
-    potentials = tuple(Function("psi", clique, Sign.NONNEGATIVE) for clique in graph.maximal_cliques)
-    return DeclaredModel(Factored(graph.nodes, potentials), graph)
+    return DeclaredModel(Factored.over_cliques(graph), graph)
 
 
 def _add_file(drawing: Drawing, item: Node, scope: Scope, directed: bool) -> None:

@@ -12,7 +12,7 @@ from typing import Any
 from gmproofs import limits
 from gmproofs.algebra.formulas import Function, Sign, Value
 from gmproofs.algebra.graph import Graph
-from gmproofs.algebra.models import Directed, Factored, Model
+from gmproofs.algebra.models import Model
 from gmproofs.errors import InputError
 from gmproofs.language.names import variables_named
 from gmproofs.language.syntax import Node
@@ -48,14 +48,14 @@ class DeclaredModel:
     def graph(self) -> Graph:
         if self._graph:
             return self._graph
-        if not isinstance(self.model, Directed | Factored):
+        if not self.model.graph:
             raise InputError("there is no graph here; declare one with `dag` or `ugm`, or bind one with `for`")
         return self.model.graph
 
     @cached_property
     def factors(self) -> Overloads:
         table: Overloads = {}
-        for factor in self.model.factors if isinstance(self.model, Factored) else ():
+        for factor in self.model.factors:
             overload(table, factor)
         return table
 

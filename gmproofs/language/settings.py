@@ -145,7 +145,7 @@ def _signed(item: Node) -> tuple[Node, Sign]:
         return item, Sign.ANY
     if item.text not in (">", ">=") or item.parts[1].kind != "number" or item.parts[1].text != "0":
         raise item.error("a declaration may end in `> 0` or `>= 0` only; put any other bound in an `assume` line")
-    return item.parts[0], Sign(f"{item.text} 0")
+    return item.parts[0], Sign.POSITIVE if item.text == ">" else Sign.NONNEGATIVE
 
 
 def _declare_distribution(item: Node, scope: Scope) -> None:

@@ -27,8 +27,28 @@ class Family(NamedTuple):
     by_size: bool = False
 
 
+class Link(tuple[str, ...]):
+    """An undirected edge, which is the same either way round."""
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, tuple) and tuple(other) in (self[:], self[::-1])
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    def __hash__(self) -> int:
+        return hash(frozenset(self))
+
+
 def kind_of(thing: Thing) -> str:
-    kinds = {int: "an integer", Fraction: "a fraction", str: "a node", Graph: "a graph", tuple: "a sequence"}
+    kinds = {
+        int: "an integer",
+        Fraction: "a fraction",
+        str: "a node",
+        Graph: "a graph",
+        tuple: "a sequence",
+        Link: "an edge",
+    }
     return kinds.get(type(thing), "a family" if isinstance(thing, Family) else "a set")
 
 

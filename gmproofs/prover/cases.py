@@ -4,15 +4,23 @@ from collections.abc import Iterator
 from functools import cached_property, partial
 from itertools import combinations, islice
 
-from gmproofs.algebra.claims import Claim, Factorizes, Independent, Relation, ordered_markov, variables_in
+from gmproofs.algebra.claims import (
+    Claim,
+    Factorizes,
+    Independent,
+    Relation,
+    is_equation,
+    ordered_markov,
+    variables_in,
+)
 from gmproofs.algebra.formulas import ONE, ZERO
 from gmproofs.algebra.graph import Graph
 from gmproofs.algebra.models import Setting, Tabulated
-from gmproofs.kernel import logic
-from gmproofs.kernel.factorization import by_chain_rule, by_family, by_potentials, by_separation, family_setting
-from gmproofs.kernel.identities import by_evaluation
-from gmproofs.kernel.logic import Claims
 from gmproofs.kernel.proofs import Proof, assumed
+from gmproofs.kernel.rules import logic
+from gmproofs.kernel.rules.factorization import by_chain_rule, by_family, by_potentials, by_separation, family_setting
+from gmproofs.kernel.rules.identities import by_evaluation
+from gmproofs.kernel.rules.logic import Claims
 from gmproofs.prover.attempts import Attempt, all_proofs, first_proof
 from gmproofs.prover.relations import Relations
 from gmproofs.search.consequences import Consequences
@@ -57,7 +65,7 @@ class Case:
                     yield partial(self._contradict, premise, Relation(relation.left, operator, relation.right))
         # Algebra adds to the rules for independences only with fixed states or other equations.
         if self.setting.states or self.given.relations:
-            equations = [x for x in failing if isinstance(x, Independent) or getattr(x, "operator", "") == "="]
+            equations = [x for x in failing if isinstance(x, Independent) or is_equation(x)]
             products = [options for size in (2, 3) for options in islice(combinations(equations, size), 6)]
             products += ((x,) if isinstance(x, Independent) else (x, x) for x in equations)
             yield from (partial(self._by_zero_product, options) for options in products)

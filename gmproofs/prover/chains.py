@@ -5,22 +5,11 @@ from dataclasses import replace
 
 from gmproofs.algebra import formulas as f
 from gmproofs.algebra.claims import Chain, Claim, Relation, has_do, sides
-from gmproofs.algebra.models import Factored, Setting, Unconstrained
+from gmproofs.algebra.models import Setting, Unconstrained
 from gmproofs.errors import OutOfReach
-from gmproofs.kernel.certificates import Instance, Part, by_certificate
-from gmproofs.kernel.outcomes import Outcome
+from gmproofs.kernel.rules.certificates import Instance, Part, by_certificate
+from gmproofs.outcomes import Outcome
 from gmproofs.prover.settling import accept, settle
-
-_FOLLOWS = "the step follows from its reason"
-
-
-def outline(setting: Setting, chain: Chain) -> Outcome:
-    """An undecided outcome for each step, each reason and the two ends."""
-    steps = tuple(
-        Outcome(setting, step.claim, reason=Outcome(setting, step.reason) if step.reason else None)
-        for step in chain.steps
-    )
-    return Outcome(setting, chain, steps=steps, ends=Outcome(setting, chain.ends) if chain.ends else None)
 
 
 def join_steps(chain: Outcome, ends: Outcome) -> None:
@@ -52,7 +41,7 @@ def apply_reason(step: Outcome, in_time: bool = True) -> None:
         return
     if reason.refutation:
         step.proof, step.refutation = None, reason.refutation
-    elif step.proof and _FOLLOWS not in step.notes:
+    elif step.proof and not step.follows:
         proof, step.proof = step.proof, None
         if reason.proof is None:
             step.notes = ("the step is true, but its reason was neither proved nor refuted",)
@@ -62,7 +51,7 @@ def apply_reason(step: Outcome, in_time: bool = True) -> None:
                 if alone.status == "unknown":
                     settle(alone, thorough, shrink=False)
             if alone.proof:
-                step.proof, step.notes = proof, (_FOLLOWS,)
+                step.proof, step.follows = proof, True
             else:
                 follows = "does not follow" if alone.refutation else "was not found to follow"
                 step.notes = (f"the step and its reason are both true, but the step {follows} from that reason",)
@@ -70,9 +59,9 @@ def apply_reason(step: Outcome, in_time: bool = True) -> None:
 
 def _bare(setting: Setting, step: Claim, reason: Claim) -> Setting:
     """The model stays only where it defines a term: a potential, or do(...)."""
-    factors = setting.model.factors if isinstance(setting.model, Factored) else ()
     is_definition = has_do(step, reason) or any(
-        isinstance(part, f.Apply) and part.function in factors for part in f.subformulas(*sides(step, reason))
+        isinstance(part, f.Apply) and part.function in setting.model.factors
+        for part in f.subformulas(*sides(step, reason))
     )
     model = setting.model if is_definition else Unconstrained(setting.model.variables)
     return replace(setting, model=model, assumptions=(reason,))

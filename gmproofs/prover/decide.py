@@ -8,13 +8,13 @@ from gmproofs.algebra.models import Setting, Tabulated
 from gmproofs.deadline import Deadline, OutOfTime, seconds_left
 from gmproofs.errors import OutOfReach
 from gmproofs.interpreter import deep_recursion
-from gmproofs.kernel.factorization import by_separation
-from gmproofs.kernel.logic import FALSE
-from gmproofs.kernel.outcomes import Outcome
-from gmproofs.kernel.refutation import refute
+from gmproofs.kernel.evaluator.refutation import refute
+from gmproofs.kernel.rules.factorization import by_separation
+from gmproofs.kernel.rules.logic import FALSE
+from gmproofs.outcomes import Outcome
 from gmproofs.prover import chains
 from gmproofs.prover.cross_check import cross_checked
-from gmproofs.prover.settling import is_vacuous, prove, settle
+from gmproofs.prover.settling import prove, settle
 from gmproofs.search.trails import trail_world
 
 _TRIED = (
@@ -33,7 +33,7 @@ def decide(
             return Outcome(setting, claim, proof, cross_checks=cross_checked([proof]) if cross_check else 0)
         if (world := trail_world(setting, claim)) and (refutation := refute(setting, claim, world)):
             return Outcome(setting, claim, refutation=refutation)
-    outcome = chains.outline(setting, claim) if isinstance(claim, Chain) else Outcome(setting, claim)
+    outcome = Outcome.undecided(setting, claim)
     parts = [part for step in outcome.parts for part in (step.reason, step) if part] or [outcome]
     try:
         with Deadline(timeout), deep_recursion():
@@ -47,7 +47,7 @@ def decide(
             for step in outcome.steps:
                 chains.apply_reason(step)
             for part in parts:
-                if part.status == "unknown" and not (part.reason and part.notes) and not is_vacuous(part):
+                if part.status == "unknown" and not (part.reason and part.notes) and not part.is_vacuous:
                     part.notes += (_TRIED, *_what_holds(part))
             if cross_check and outcome.status == "proved":
                 outcome.cross_checks = cross_checked(part.proof for part in parts if part.proof)

@@ -7,15 +7,15 @@ from dataclasses import replace
 from itertools import islice
 
 from gmproofs.algebra import formulas as f
-from gmproofs.algebra.claims import Claim, Independent, Proportional, Relation
+from gmproofs.algebra.claims import Claim, Independent, Proportional, Relation, is_equation
 from gmproofs.algebra.formulas import Formula, Probability
-from gmproofs.algebra.models import Directed, Factored, Setting
+from gmproofs.algebra.models import Setting
 from gmproofs.algebra.printing import text
 from gmproofs.deadline import Deadline, OutOfTime
 from gmproofs.errors import OutOfReach
-from gmproofs.kernel.evaluation import Evaluator
-from gmproofs.kernel.outcomes import Diagnosis, Outcome
-from gmproofs.kernel.refutation import Refutation, holds
+from gmproofs.kernel.evaluator.evaluation import Evaluator
+from gmproofs.kernel.evaluator.refutation import Refutation, holds
+from gmproofs.outcomes import Diagnosis, Outcome
 from gmproofs.prover.settling import accept, prove
 from gmproofs.search.counterexamples import find_counterexample
 from gmproofs.search.repairs import repairs
@@ -49,7 +49,7 @@ def _diagnoses(refutation: Refutation) -> Iterator[Diagnosis]:
             break
     if setting.assumptions and not setting.positive and _is_true(replace(setting, positive=True), claim):
         yield (found := replace(found, slips=(*found.slips, "it is true only without zeros; add `assume positive`")))
-    if isinstance(claim, Relation) and claim.operator == "=" and (slip := _normalization(setting, claim)):
+    if is_equation(claim) and (slip := _normalization(setting, claim)):
         yield replace(found, slips=(slip, *found.slips))
     elif isinstance(claim, Relation | Proportional) and (needed := _needed_independence(setting, claim, found)):
         slip = f"it would need {text(needed, setting)}, which the hypotheses do not give"
@@ -78,7 +78,7 @@ def _plausible(refutation: Refutation) -> Iterator[Claim]:
 
 def _path(setting: Setting, claim: Independent) -> tuple[str, ...]:
     model = setting.model
-    return (open_trail(model.graph, *claim) or ()) if isinstance(model, Directed | Factored) else ()
+    return (open_trail(model.graph, *claim) or ()) if model.graph else ()
 
 
 def _changed(left: Formula, right: Formula) -> tuple[Formula, Formula] | None:

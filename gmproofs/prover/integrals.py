@@ -6,13 +6,13 @@ from functools import partial
 from itertools import islice
 
 from gmproofs.algebra import formulas as f
-from gmproofs.algebra.atoms import POSITIVE
-from gmproofs.algebra.claims import And, Claim, Not, Or, Proportional, Relation, sides
-from gmproofs.algebra.formulas import Formula
+from gmproofs.algebra.claims import And, Claim, Proportional, Relation, mapped, sides
+from gmproofs.algebra.formulas import POSITIVE, Formula
 from gmproofs.algebra.models import Setting
 from gmproofs.errors import OutOfReach
-from gmproofs.kernel.domains import requirements, sign_where_defined
-from gmproofs.kernel.refutation import Refutation, is_example, refute
+from gmproofs.kernel.definedness import requirements
+from gmproofs.kernel.evaluator.refutation import Refutation, is_example, refute
+from gmproofs.kernel.signs import sign_where_defined
 from gmproofs.search.sampling import Sampler
 
 NOTE = "integrals and series are sympy's, confirmed by quadrature"
@@ -21,16 +21,11 @@ _SAMPLES, _MOST_INTEGRATIONS = 60, 8
 
 
 def _mapped(claim: Claim, change: Callable[[Relation], Relation]) -> Claim:
-    match claim:
-        case Relation():
-            return change(claim)
-        case Proportional():
-            return change(claim.definition)
-        case Not(inner):
-            return Not(_mapped(inner, change))
-        case And(parts) | Or(parts):
-            return type(claim)(tuple(_mapped(part, change) for part in parts))
-    return claim
+    def changed(part: Claim) -> Claim:
+        part = part.definition if isinstance(part, Proportional) else part
+        return change(part) if isinstance(part, Relation) else part
+
+    return mapped(claim, changed)
 
 
 def _closing(close: Callable[[Formula], Formula], relation: Relation) -> Relation:

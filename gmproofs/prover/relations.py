@@ -2,27 +2,28 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from functools import partial
 
 from gmproofs.algebra import formulas as f
-from gmproofs.algebra.claims import Claim, Relation, has_do, variables_in
+from gmproofs.algebra.claims import Claim, Relation, has_do, is_equation, is_inequality, variables_in
 from gmproofs.algebra.models import Setting, Tabulated, Unconstrained
-from gmproofs.kernel.certificates import Instance, Part, by_certificate
-from gmproofs.kernel.domains import requirements
-from gmproofs.kernel.equations import by_rewriting, equations_of, rewritten
-from gmproofs.kernel.factorization import by_separation
-from gmproofs.kernel.identities import (
+from gmproofs.kernel.definedness import requirements
+from gmproofs.kernel.proofs import Proof
+from gmproofs.kernel.rules.certificates import Instance, Part, by_certificate
+from gmproofs.kernel.rules.equations import by_rewriting, restated, rewritten
+from gmproofs.kernel.rules.factorization import by_separation
+from gmproofs.kernel.rules.identities import (
     by_evaluation,
     by_expansion,
     by_generality,
     by_normal_form,
     by_states,
-    entropy_form,
     state_cases,
     without_model,
 )
-from gmproofs.kernel.logic import by_both_bounds
-from gmproofs.kernel.proofs import Proof
+from gmproofs.kernel.rules.logic import by_both_bounds
+from gmproofs.kernel.rules.shannon import entropy_form
 from gmproofs.prover.attempts import Attempt, all_proofs, first_proof
 from gmproofs.search.cofactors import find_certificate
 from gmproofs.search.consequences import Consequences
@@ -57,19 +58,19 @@ class Relations:
                     yield partial(self._by_rewriting, claim, partial(unfolding_rules, setting, rules))
 
     def searching_attempts(self, claim: Relation) -> Iterator[Attempt]:
-        setting, is_equation = self.given.setting, claim.operator == "="
+        setting = self.given.setting
         if not self.thorough:
             return
-        if not is_equation:
+        if not is_equation(claim):
             yield partial(_for_any_p, setting, claim, partial(find_certificate, premises=(), unroll=False))
-        if setting.assumptions or not is_equation:
+        if setting.assumptions or not is_equation(claim):
             yield partial(self._by_certificate, claim)
             if self._has_fixed_states(claim):
                 yield partial(_by_states, setting, claim, partial(self._by_certificate, unroll=True))
-        if is_equation:
+        if is_equation(claim):
             if setting.states.keys() >= set(variables_in(claim)):
                 yield partial(by_expansion, setting, claim)
-            if any(getattr(premise, "operator", "=") != "=" for premise in setting.assumptions):
+            if any(map(is_inequality, setting.assumptions)):
                 yield partial(self._by_both_bounds, claim)
 
     def _from_the_model(self, claim: Relation) -> Iterator[Attempt]:
@@ -108,7 +109,9 @@ class Relations:
         if not requirements(setting, claim.gap):
             return self.implications().prove_entropy_relation(claim)
         # The claim is undefined at some zeros, where the entropies that it equals elsewhere are not.
-        entropies = f.sum_of(f.Mul((f.Number(c), f.Entropy(tuple(sorted(s))))) for s, c in coefficients.items())
+        entropies = f.sum_of(
+            f.Mul((f.Number(Fraction(c)), f.Entropy(tuple(sorted(s))))) for s, c in coefficients.items()
+        )
         relation = Relation(entropies, "=" if claim.operator == "=" else ">=", f.ZERO)
         proof = self.implications().prove_entropy_relation(relation)
         return proof and by_certificate(setting, claim, [Part(f.ONE, Instance(proof))])
@@ -132,9 +135,9 @@ class Relations:
 
     def _by_certificate(self, claim: Relation, unroll: bool = False) -> Proof | None:
         independences = self.given.independences[:_MOST_INDEPENDENCES]
-        premises = self.given.relations + [equations_of(proof)[0] for proof in independences]
+        premises = self.given.relations + [restated(proof, "definition") for proof in independences]
         if f.has_log(claim.gap):
-            premises += [equations_of(proof)[3] for proof in independences]
+            premises += [restated(proof, "information") for proof in independences]
         return find_certificate(self.given.setting, claim, premises, unroll)
 
 

@@ -8,17 +8,15 @@ from gmproofs.algebra.claims import And, Chain, Claim, Independent, sides
 from gmproofs.algebra.models import Setting, Tabulated
 from gmproofs.deadline import Deadline, OutOfTime, seconds_left
 from gmproofs.errors import OutOfReach
-from gmproofs.kernel.domains import requirements
-from gmproofs.kernel.identities import by_evaluation
-from gmproofs.kernel.logic import FALSE, Claims, branches, by_cases, trusting_calculus
-from gmproofs.kernel.outcomes import Outcome
+from gmproofs.kernel.definedness import requirements
 from gmproofs.kernel.proofs import Proof
+from gmproofs.kernel.rules.identities import by_evaluation
+from gmproofs.kernel.rules.logic import FALSE, Claims, branches, by_cases, trusting_calculus
+from gmproofs.outcomes import Outcome
 from gmproofs.prover import integrals
 from gmproofs.prover.cases import Case
 from gmproofs.search.counterexamples import find_counterexample, has_example
 from gmproofs.search.shrinking import defines_assumptions, shrunk
-
-_VACUOUS = "nothing vacuous is proved: "
 
 
 def prove(setting: Setting, claim: Claim, thorough: bool, notes: list[str] | None = None) -> Proof | None:
@@ -33,12 +31,8 @@ def prove(setting: Setting, claim: Claim, thorough: bool, notes: list[str] | Non
     return (by_evaluation(setting, claim) if is_tabulated else None) or by_cases(setting, claim, close)
 
 
-def is_vacuous(outcome: Outcome) -> bool:
-    return any(note.startswith(_VACUOUS) for note in outcome.notes)
-
-
 def settle(outcome: Outcome, thorough: bool, shrink: bool) -> None:
-    if isinstance(outcome.claim, Chain) or is_vacuous(outcome):
+    if isinstance(outcome.claim, Chain) or outcome.is_vacuous:
         return
     try:
         _prove_or_refute(outcome, outcome.claim, thorough, shrink)
@@ -73,18 +67,21 @@ def _prove_or_refute(outcome: Outcome, claim: Claim, thorough: bool, shrink: boo
 
 def accept(outcome: Outcome, proof: Proof, claim: Claim) -> None:
     """A proof counts only if something meets the hypotheses, and the claim is defined there."""
-    setting = outcome.setting
+    if why := _vacuity(outcome.setting, claim):
+        outcome.is_vacuous, outcome.notes = True, (f"nothing vacuous is proved: {why}",)
+    else:
+        outcome.proof = proof
+
+
+def _vacuity(setting: Setting, claim: Claim) -> str | None:
     for thorough in False, True:
         if _uniform_is_an_example(setting, claim) or has_example(setting, claim, thorough):
-            outcome.proof = proof
-            return
+            return None
         if setting.assumptions and prove(setting, FALSE, thorough):
-            outcome.notes = (f"{_VACUOUS}the hypotheses contradict each other",)
-            return
+            return "the hypotheses contradict each other"
     if any(has_example(setting, And(()), thorough) for thorough in (False, True)):
-        outcome.notes = (f"{_VACUOUS}no point was found at which the claim is defined",)
-    else:
-        outcome.notes = (f"{_VACUOUS}no distribution was found that meets the hypotheses",)
+        return "no point was found at which the claim is defined"
+    return "no distribution was found that meets the hypotheses"
 
 
 def _uniform_is_an_example(setting: Setting, claim: Claim) -> bool:
@@ -92,8 +89,7 @@ def _uniform_is_an_example(setting: Setting, claim: Claim) -> bool:
 
     def is_positive(part: f.Formula) -> bool:
         if isinstance(part, f.Probability):
-            values = {*part.event, *part.given, *part.do}
-            return len({value.variable for value in values}) == len(values)
+            return f.is_one_each({*part.event, *part.given, *part.do})
         if isinstance(part, f.Number):
             return part.value > 0
         return isinstance(part, f.Apply | f.Real | f.Card | f.Add | f.Mul | f.Div | f.Sum)

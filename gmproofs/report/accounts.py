@@ -6,10 +6,9 @@ from itertools import islice, pairwise
 from gmproofs.algebra.claims import Chain, Fact, Independent, Step, basic_claims
 from gmproofs.algebra.formulas import ZERO, Number
 from gmproofs.algebra.graph import Graph
-from gmproofs.algebra.models import Directed, Factored
 from gmproofs.errors import InputError, Location
-from gmproofs.kernel.numbers import Exact, Irrational
-from gmproofs.kernel.outcomes import Diagnosis, Outcome, Status
+from gmproofs.kernel.evaluator.numbers import Exact, Irrational
+from gmproofs.outcomes import Diagnosis, Outcome, Status
 from gmproofs.report import explanation
 from gmproofs.report.blocks import (
     LONGEST_FORMULA,
@@ -169,13 +168,12 @@ def _refuted_step(step: Step, outcome: Outcome, place: Location, diagnosis: Diag
         yield Line(diagnosis.changed[0], " became ", diagnosis.changed[1], label="changed")
     yield from (Line(slip, label="slip") for slip in diagnosis.slips)
     model = outcome.setting.model
-    if isinstance(model, Directed | Factored):
-        hidden = model.hidden if isinstance(model, Directed) else frozenset()
+    if model.graph:
         if diagnosis.path:
             yield Line(Name(shortened(_path(model.graph, diagnosis.path), LONGEST_FORMULA)), label="open path")
         claim = outcome.refutation.claim if outcome.refutation else step.claim
         given = claim.given if isinstance(claim, Independent) else frozenset()
-        yield Drawing(model.graph, diagnosis.path, mentions(claim).variables, given, hidden)
+        yield Drawing(model.graph, diagnosis.path, mentions(claim).variables, given, model.hidden)
     if diagnosis.repair:
         yield Line(diagnosis.repair, label="proved repair")
 

@@ -14,10 +14,10 @@ from gmproofs.algebra.formulas import Function, Probability, Value, Values, in_o
 from gmproofs.algebra.models import Directed, Factored
 from gmproofs.algebra.worlds import Table
 from gmproofs.errors import InputError, OutOfReach
-from gmproofs.kernel.elimination import Row, eliminate, picker
-from gmproofs.kernel.evaluation import Evaluator
-from gmproofs.kernel.numbers import Exact
-from gmproofs.kernel.refutation import Refutation
+from gmproofs.kernel.evaluator.elimination import Row, eliminate, picker
+from gmproofs.kernel.evaluator.evaluation import Evaluator
+from gmproofs.kernel.evaluator.numbers import Exact
+from gmproofs.kernel.evaluator.refutation import Refutation
 from gmproofs.report.blocks import Block, Displayed
 
 MOST_ROWS = 4096
@@ -72,9 +72,7 @@ class Counterexample(Displayed):
     @cached_property
     def hidden(self) -> dict[str, int]:
         """The number of states of each hidden variable."""
-        model = self.setting.model
-        hidden = sorted(model.hidden) if isinstance(model, Directed) else ()
-        return {variable: self.evaluator.states(variable) for variable in hidden}
+        return {variable: self.evaluator.states(variable) for variable in sorted(self.setting.model.hidden)}
 
     @cached_property
     def joint(self) -> Rows | None:

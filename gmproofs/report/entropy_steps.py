@@ -8,8 +8,9 @@ from gmproofs.algebra import formulas as f
 from gmproofs.algebra.claims import And, Claim, Independent, Relation
 from gmproofs.algebra.formulas import Formula, Probability, Value, generic_values
 from gmproofs.kernel.proofs import Proof
-from gmproofs.kernel.semigraphoid import independence
-from gmproofs.kernel.shannon import Certificate, signs
+from gmproofs.kernel.rules.semigraphoid import independence
+from gmproofs.kernel.rules.shannon import Certificate, signs
+from gmproofs.outcomes import walk
 from gmproofs.report.notes import Note
 
 _Powers = Mapping[frozenset[str], int]
@@ -85,7 +86,7 @@ def _shannon(claim: Claim, certificates: Sequence[Certificate]) -> Iterator[Note
 
 
 def _derivation(lemma: Proof) -> Iterator[Note]:
-    for step in lemma.walk():
+    for step in walk(lemma):
         if step.rule != "weakening":
             yield from describe(step) or ()
 

@@ -7,12 +7,13 @@ from gmproofs.algebra import formulas as f
 from gmproofs.algebra.atoms import Atom, Event, Monomial, Polynomial
 from gmproofs.algebra.claims import Factorizes, Independent, Relation
 from gmproofs.algebra.formulas import Formula, Probability, generic_values
-from gmproofs.algebra.models import Directed, Factored, Setting
+from gmproofs.algebra.models import Directed, Factored, Setting, conditional_of, factors_of
 from gmproofs.algebra.printing import text
 from gmproofs.algebra.readback import outward_names, read_back
-from gmproofs.kernel.certificates import Gibbs, Instance, Part
-from gmproofs.kernel.identities import Rewriting
 from gmproofs.kernel.proofs import Proof
+from gmproofs.kernel.rules.certificates import Gibbs, Instance, Part
+from gmproofs.kernel.rules.identities import Rewriting
+from gmproofs.outcomes import walk
 from gmproofs.report.entropy_steps import describe
 from gmproofs.report.notes import Note
 
@@ -65,13 +66,13 @@ _CONCLUSIONS = {
 
 
 def method(proof: Proof) -> str:
-    distinct = list(dict.fromkeys(_METHODS.get(x.rule, x.rule) for x in proof.walk() if x.rule not in _GLUE))
+    distinct = list(dict.fromkeys(_METHODS.get(x.rule, x.rule) for x in walk(proof) if x.rule not in _GLUE))
     return ", ".join([name for name in distinct if name != "assumption"] or distinct) or "evaluation"
 
 
 def explain(proof: Proof) -> list[Note]:
     notes: list[Note] = []
-    for step in proof.walk():
+    for step in walk(proof):
         if step is not proof and isinstance(step.claim, Independent) and not step.claim.right:
             continue
         notes += own if (own := describe(step)) is not None else _describe(step)
@@ -92,7 +93,7 @@ def _describe(step: Proof) -> Iterator[Note]:
         case "normal form", Relation():
             yield from _normal_form(setting, claim, evidence)
         case "chain rule", Factorizes(graph):
-            tables = (Probability(generic_values([n]), generic_values(graph.parents[n])) for n in graph.order)
+            tables = (conditional_of(graph.families[node]) for node in graph.order)
             product = Relation(Probability(generic_values(graph.order)), "=", f.product_of(tables))
             yield Note("Each independence cuts one condition of the chain rule down to the parents:", product)
         case "certificate", Relation():
@@ -125,11 +126,7 @@ def _separation(
         yield Note("One side is empty, or known from the condition:", claim)
         return
     model = setting.model
-    factors: list[Formula] = [Probability(generic_values(s[:1]), generic_values(s[1:])) for s in scopes]
-    if isinstance(model, Factored):
-        factors = [f.Apply(factor, generic_values(factor.variables)) for factor in model.factors]
-    elif not isinstance(model, Directed):
-        factors = [Probability(generic_values(model.variables))]
+    factors = list(map(conditional_of, scopes)) if isinstance(model, Directed) else factors_of(model)
     mentioned = left | right | given
     yield from _leaves(setting, [*mentioned, *(scope[0] for scope in scopes)])
     with_left = {place - 2 for place in group}  # the claim's two sides come first in the kernel's list

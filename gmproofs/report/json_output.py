@@ -6,7 +6,7 @@ from typing import Any
 from gmproofs.algebra.models import Setting
 from gmproofs.algebra.printing import text
 from gmproofs.errors import Location
-from gmproofs.kernel.outcomes import Diagnosis
+from gmproofs.outcomes import Diagnosis
 from gmproofs.report.blocks import Math, written
 from gmproofs.report.counterexamples import Counterexample, Rows, spelled
 from gmproofs.report.verdicts import Report, Verdict

@@ -16,7 +16,7 @@ class Mentions(NamedTuple):
 def mentions(*claims: Claim) -> Mentions:
     parts = list(f.subformulas(*sides(*claims)))
     names = {part.name for part in parts if isinstance(part, f.Real)}
-    names.update(part.distribution for part in parts if isinstance(part, f.Probability | f.Entropy | f.Information))
+    names.update(f.distributions_of(*sides(*claims)))
     return Mentions(
         frozenset(variables_in(*claims)),
         frozenset(part.function for part in parts if isinstance(part, f.Apply)),

@@ -5,7 +5,7 @@ from fractions import Fraction
 from itertools import product
 
 from gmproofs.algebra import formulas as f
-from gmproofs.algebra.claims import And, Claim, Fact, Not, Or, Relation
+from gmproofs.algebra.claims import Claim, Fact, Relation, mapped
 from gmproofs.algebra.models import Directed, Factored
 from gmproofs.algebra.printing import quoted, text
 from gmproofs.errors import OutOfReach
@@ -43,11 +43,11 @@ class _Paste:
                     yield self._pin(f.Probability(_states(over, row), distribution=name), number)
         for function in setting.functions:
             if function in used.functions:
-                yield f"function {_declared(function)} {function.sign.value}".rstrip()
+                yield f"function {_declared(function)} {function.sign.bound}".rstrip()
                 yield from self._pin_function(function)
         for name, sign in setting.reals.items():
             if name in used.names:
-                yield f"real {quoted(name)} {sign.value}".rstrip()
+                yield f"real {quoted(name)} {sign.bound}".rstrip()
                 yield self._pin(f.Real(name), Fraction(self.example.world.reals.get(name, 1)))
         for value in setting.values:
             if value.variable in self.kept:
@@ -116,11 +116,4 @@ def _declared(function: f.Function) -> str:
 
 def _without_facts(claim: Claim) -> Claim:
     """A graph fact speaks of the original theorem's graphs, so only its truth is kept."""
-    match claim:
-        case Fact(holds):
-            return Relation(f.ONE, "=", f.ONE if holds else f.ZERO)
-        case Not(inner):
-            return Not(_without_facts(inner))
-        case And(parts) | Or(parts):
-            return type(claim)(tuple(map(_without_facts, parts)))
-    return claim
+    return mapped(claim, lambda x: Relation(f.ONE, "=", f.ONE if x.holds else f.ZERO) if isinstance(x, Fact) else x)

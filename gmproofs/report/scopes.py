@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 
 from gmproofs.algebra import formulas as f
-from gmproofs.algebra.atoms import POSITIVE
 from gmproofs.algebra.claims import Chain, Claim, sides
-from gmproofs.algebra.formulas import Formula
+from gmproofs.algebra.formulas import POSITIVE, Formula, flattened
 from gmproofs.algebra.models import Setting, Tabulated
 from gmproofs.algebra.printing import text
 from gmproofs.errors import OutOfReach
-from gmproofs.kernel.domains import Requirement, covers, flattened, requirements, sign_where_defined
+from gmproofs.kernel.definedness import Requirement, covers, requirements
+from gmproofs.kernel.signs import sign_where_defined
 
 _MOST_RISKS, _MOST_CONDITION_LETTERS = 40, 90
 

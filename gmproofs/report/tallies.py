@@ -2,21 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
 from itertools import zip_longest
 from typing import Any, NamedTuple
 
 from gmproofs.errors import InputError, Location
-from gmproofs.kernel.outcomes import Diagnosis, Outcome, Status
+from gmproofs.outcomes import Diagnosis, Outcome, Status, folded
 
 STATUSES: tuple[Status, ...] = ("proved", "refuted", "unknown")
-
-
-def folded(statuses: Iterable[Status]) -> Status:
-    """Refuted if any is, proved if all are, else unknown."""
-    seen = set(statuses)
-    return "refuted" if "refuted" in seen else "proved" if seen == {"proved"} else "unknown"
 
 
 class Fault(NamedTuple):

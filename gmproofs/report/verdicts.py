@@ -10,11 +10,11 @@ from typing import Any, NamedTuple
 
 from gmproofs.algebra.claims import And
 from gmproofs.errors import InputError, Location
-from gmproofs.kernel.outcomes import Diagnosis, Outcome, Status
+from gmproofs.outcomes import Diagnosis, Outcome, Status, folded
 from gmproofs.report import explanation, scopes
 from gmproofs.report.blocks import Block, Displayed, Heading, Line
 from gmproofs.report.counterexamples import Counterexample
-from gmproofs.report.tallies import STATUSES, Fault, Finding, Tally, folded
+from gmproofs.report.tallies import STATUSES, Fault, Finding, Tally
 
 AS_STATED, WRONG, BAD_INPUT, UNDECIDED, INTERNAL_ERROR, INTERRUPTED = 0, 1, 2, 3, 4, 130
 

@@ -10,11 +10,11 @@ from typing import Any, NamedTuple
 
 from gmproofs.algebra.claims import And, Chain, Claim, Independent
 from gmproofs.algebra.graph import Graph
-from gmproofs.algebra.models import Directed, Factored, Setting
+from gmproofs.algebra.models import Factored, Setting
 from gmproofs.deadline import Deadline, OutOfTime
 from gmproofs.errors import InputError, InternalError, Location
-from gmproofs.kernel.outcomes import Diagnosis, Outcome
 from gmproofs.language.theorems import Instance, Statement, Theorem
+from gmproofs.outcomes import Diagnosis, Outcome
 from gmproofs.prover.decide import decide
 from gmproofs.report.tallies import Fault, Finding, Tally
 from gmproofs.report.verdicts import methods, refuted_parts
@@ -116,11 +116,8 @@ def undecided(setting: Setting, claim: Claim | Chain, cause: BaseException) -> O
         MemoryError: "ran out of memory",
         RecursionError: "the claim is nested too deeply",
     }
-    notes = (causes.get(type(cause), str(cause)),)
-    outcome = Outcome(setting, claim, notes=notes)
-    if isinstance(claim, Chain):
-        outcome.steps = tuple(Outcome(setting, step.claim) for step in claim.steps)
-        outcome.ends = Outcome(setting, claim.ends) if claim.ends else None
+    outcome = Outcome.undecided(setting, claim)
+    outcome.notes = (causes.get(type(cause), str(cause)),)
     return outcome
 
 
@@ -260,7 +257,7 @@ def _plainness(outcome: Outcome) -> int:
     """0 for an instance whose proof is worth reading: a few nodes and edges, and no part of the claim empty."""
     model, claim = outcome.setting.model, outcome.claim
     plainness = max(4 - len(model.variables), 0)
-    if isinstance(model, Directed | Factored):
+    if model.graph:
         plainness += max(4 - len(model.graph.edges), 0)
     if isinstance(model, Factored):
         plainness += max(4 - len(model.factors), 0)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import multiprocessing
 import os
 import signal
+import sys
 from collections import deque
 from collections.abc import Sequence
 from contextlib import suppress
@@ -71,9 +72,13 @@ class _Worker:
         self.pulse = multiprocessing.RawArray("q", 3)
         self.connection, far_end = multiprocessing.Pipe()
         process = multiprocessing.Process(target=_serve, args=(self.inputs, far_end, self.pulse))
-        process.start()
-        self.process = process
-        far_end.close()
+        _hold_signals(True)  # until the new process has its own handlers
+        try:
+            process.start()
+            self.process = process
+            far_end.close()
+        finally:
+            _hold_signals(False)
 
     def stop(self) -> None:
         if self.process:
@@ -128,9 +133,15 @@ def _serve(inputs: Sequence[Input], connection: Connection, pulse: Any) -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     Thread(target=_exit_with_parent, daemon=True).start()
     with suppress(KeyboardInterrupt, EOFError, OSError):
+        _hold_signals(False)
         while True:
             task = unpack(connection.recv_bytes())
             run_task(inputs[task.input], task, lambda progress: connection.send_bytes(pack(progress)), pulse)
+
+
+def _hold_signals(held: bool) -> None:
+    if sys.platform != "win32":
+        signal.pthread_sigmask(signal.SIG_BLOCK if held else signal.SIG_UNBLOCK, (signal.SIGINT, signal.SIGTERM))
 
 
 def _exit_with_parent() -> None:

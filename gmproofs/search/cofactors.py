@@ -9,20 +9,22 @@ from math import inf
 from typing import NamedTuple
 
 from gmproofs.algebra import formulas as f
-from gmproofs.algebra.atoms import POSITIVE, Monomial, Polynomial
+from gmproofs.algebra.atoms import Monomial, Polynomial
 from gmproofs.algebra.claims import Relation
-from gmproofs.algebra.formulas import Formula, Value
+from gmproofs.algebra.formulas import POSITIVE, Formula, Value
 from gmproofs.algebra.models import Setting
 from gmproofs.algebra.readback import read_back
 from gmproofs.algebra.substitution import fresh_values
 from gmproofs.errors import OutOfReach
-from gmproofs.kernel.certificates import Instance, Part, by_certificate, strength_of
-from gmproofs.kernel.domains import is_guaranteed, requirements, sign_where_defined
-from gmproofs.kernel.normal_form import NormalForm
-from gmproofs.kernel.polynomials import evident_sign, lowered
+from gmproofs.kernel.definedness import is_guaranteed, requirements
+from gmproofs.kernel.forms.normal_form import NormalForm
+from gmproofs.kernel.forms.polynomials import evident_sign, lowered
 from gmproofs.kernel.proofs import Proof
+from gmproofs.kernel.rules.certificates import Instance, Part, by_certificate, strength_of
+from gmproofs.kernel.signs import sign_where_defined
 from gmproofs.search import inequalities
 from gmproofs.search.linear import cheapest, exact_combination
+from gmproofs.search.simplifying import lowest_terms
 from gmproofs.search.terms import Term, opened_term
 
 _ROUNDS, _MOST_COLUMNS, _MOST_INSTANCES = 5, 1500, 64
@@ -31,7 +33,7 @@ _ROUNDS, _MOST_COLUMNS, _MOST_INSTANCES = 5, 1500, 64
 class _Column(NamedTuple):
     part: Part
     vector: Polynomial
-    strength: int | None  # None: it is 0, so any multiple will do
+    strength: f.Sign | None  # None: it is 0, so any multiple will do
 
 
 def find_certificate(setting: Setting, claim: Relation, premises: Sequence[Proof], unroll: bool) -> Proof | None:
@@ -64,7 +66,7 @@ class _Search:
         divided = [part.denominator for part in f.subformulas(self.claim.gap) if isinstance(part, f.Div)]
         for divisor in [*firm, *(part for part in divided if part.free <= self.claim.gap.free)] * 2:
             if self.is_equation or sign_where_defined(self.setting, divisor):
-                cleared = self.forms.reduced(self.forms.multiply([self.target, self.forms.of(divisor, {})]))
+                cleared = lowest_terms(self.forms, self.forms.multiply([self.target, self.forms.of(divisor, {})]))
                 if depth(cleared) < depth(self.target):
                     self.target, self.divisors = cleared, [*self.divisors, divisor]
 
@@ -98,7 +100,7 @@ class _Search:
                     strength = strength_of(part, self.forms, self.known)
                     if strength is None or not self.is_equation:
                         vector = self.forms.settled(self.forms.of(part.formula, {}))
-                        vector = self.forms.reduced(vector) if isinstance(part.source, Instance) else vector
+                        vector = lowest_terms(self.forms, vector) if isinstance(part.source, Instance) else vector
                         old = self.columns.get(key := frozenset(vector.items()))
                         if vector and (old is None or (old.strength and strength != old.strength != POSITIVE)):
                             self.columns[key] = _Column(part, vector, strength)
@@ -116,7 +118,7 @@ class _Search:
                     )
                     guards = list(dict.fromkeys(risks))
                     polynomial = self.forms.of(f.Sum(summed, f.Mul((*guards, instance.gap))), term.inward)
-                    polynomial = self.forms.reduced(polynomial)
+                    polynomial = lowest_terms(self.forms, polynomial)
                     over, closed = term.holding(self.forms, chosen)
                     for divisor in polynomial:
                         if (divisor or constants_too) and (rest := _quotient(closed, divisor)) is not None:
@@ -135,7 +137,7 @@ class _Search:
         if not self.is_equation:
             # Whatever is plainly not negative may be left over, and the kernel needs no part for it.
             monomials = dict.fromkeys(monomial for vector in self._vectors() for monomial in vector)
-            columns += [_Column(Part(f.ZERO), {m: 1}, 1) for m in monomials if evident_sign({m: 1})]
+            columns += [_Column(Part(f.ZERO), {m: 1}, f.NONNEGATIVE) for m in monomials if evident_sign({m: 1})]
             columns = self._support(columns)
         multipliers = exact_combination([column.vector for column in columns], self.target)
         if multipliers is None or any(m < 0 and columns[i].strength for i, m in multipliers.items()):

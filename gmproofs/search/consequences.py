@@ -17,10 +17,10 @@ from gmproofs.algebra.claims import (
 )
 from gmproofs.algebra.graph import Graph
 from gmproofs.algebra.models import Setting
-from gmproofs.kernel.factorization import by_family, by_separation, family_setting
-from gmproofs.kernel.products import from_product
+from gmproofs.kernel.components import components
 from gmproofs.kernel.proofs import Proof, assumed
-from gmproofs.kernel.sums import components
+from gmproofs.kernel.rules.factorization import by_family, by_separation, family_setting
+from gmproofs.kernel.rules.products import from_product
 from gmproofs.search.implications import Implications
 
 _MOST_NODES_FOR_ALL_SEPARATORS = 10

@@ -12,19 +12,20 @@ from gmproofs.algebra.claims import (
     Independent,
     Not,
     Relation,
+    is_equation,
+    is_inequality,
     local_markov,
     ordered_markov,
     sides,
     variables_in,
 )
-from gmproofs.algebra.formulas import Probability
+from gmproofs.algebra.formulas import Probability, flattened
 from gmproofs.algebra.graph import Graph
 from gmproofs.algebra.models import Directed, Setting, Tabulated, Unconstrained
 from gmproofs.algebra.worlds import World
 from gmproofs.errors import OutOfReach
-from gmproofs.kernel.domains import flattened
-from gmproofs.kernel.logic import Claims, branches, under
-from gmproofs.kernel.refutation import Refutation, is_example, refute
+from gmproofs.kernel.evaluator.refutation import Refutation, is_example, refute
+from gmproofs.kernel.rules.logic import Claims, branches, under
 from gmproofs.search.consequences import Consequences
 from gmproofs.search.implications import structure_worlds
 from gmproofs.search.pinned import pinned_world
@@ -92,7 +93,7 @@ def _branch_worlds(setting: Setting, claim: Claim, failing: Claims, thorough: bo
     if (holding or len(failing) > 1) and is_structural and not isinstance(setting.model, Tabulated):
         yield from ((world, True) for world in _structures(setting, structural, stand_ins, thorough))
     sampler = Sampler(setting, claim, structural)
-    equations = [literal for literal in holding if isinstance(literal, Relation) and literal.operator == "="]
+    equations = [literal for literal in holding if is_equation(literal)]
     span = (QUICK_SAMPLES, THOROUGH_SAMPLES // (1 + 2 * bool(equations))) if thorough else (0, QUICK_SAMPLES)
     worlds: Iterator[World] = islice(sampler.worlds(), *span)
     if not (holding or thorough) and len(setting.model.variables) > FEW:
@@ -112,7 +113,7 @@ def _branch_worlds(setting: Setting, claim: Claim, failing: Claims, thorough: bo
     if thorough and equations and isinstance(setting.model, Unconstrained):
         yield from ((world, False) for world in _by_conditionals(setting, claim, structural, equations))
     for literal in failing if thorough else ():
-        if isinstance(literal, Relation) and literal.operator != "=":
+        if is_inequality(literal):
             for world in islice(sampler.worlds(), _DESCENTS):
                 yield descending(setting, world, literal, sampler.random, _DESCENT_STEPS), False
 
@@ -134,7 +135,7 @@ def _by_conditionals(
 
 def _stand_in(setting: Setting, claim: Claim) -> Claim:
     """The independence or factorization that an equation between probabilities amounts to; else the claim."""
-    if not isinstance(claim, Relation) or claim.operator != "=":
+    if not is_equation(claim):
         return claim
     factors = [factor for side in (claim.left, claim.right) for factor, _ in flattened(side)]
     if len(factors) > FEW or not all(isinstance(x, Probability) and x.distribution == "p" for x in factors):

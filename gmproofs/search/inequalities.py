@@ -13,9 +13,9 @@ from gmproofs.algebra.readback import read_back
 from gmproofs.algebra.substitution import fresh_values, substitute
 from gmproofs.errors import OutOfReach
 from gmproofs.graphs.families import selections
-from gmproofs.kernel.certificates import Gibbs, Part
-from gmproofs.kernel.normal_form import NormalForm
-from gmproofs.kernel.polynomials import Factors, add, scale
+from gmproofs.kernel.forms.normal_form import NormalForm
+from gmproofs.kernel.forms.polynomials import Factors, add, scale
+from gmproofs.kernel.rules.certificates import Gibbs, Part
 from gmproofs.search.terms import Term, opened_term
 
 _MOST_VARIABLES = 5
@@ -32,7 +32,7 @@ def whole_claim_parts(forms: NormalForm, claim: Relation, target: Polynomial) ->
     yield from _rearranged_gibbs(forms, terms, target)
     yield from _tangents(forms, terms)
     variables = f.variables_of(claim.gap)
-    names = list(dict.fromkeys(name for part in parts if (name := getattr(part, "distribution", None))))
+    names = f.distributions_of(claim.gap)
     scopes = {n: [v for v in variables if v in forms.setting.distributions.get(n, variables)] for n in names}
     if len(variables) <= _MOST_VARIABLES and any(atom.kind == "log" for term in terms for atom in term.factors):
         yield from _informations(scopes)

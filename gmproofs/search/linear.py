@@ -9,6 +9,7 @@ from flint import fmpq, fmpq_mat
 
 from gmproofs.deadline import seconds_left, tick
 from gmproofs.errors import OutOfReach
+from gmproofs.kernel.evaluator.numbers import as_fraction
 
 Key = TypeVar("Key", bound=Hashable)
 _MOST_EXACT_CELLS = 2_000_000
@@ -73,5 +74,5 @@ def exact_combination(
         if pivot == len(columns):
             return None
         if value_ := reduced[row, len(columns)]:
-            multipliers[pivot] = Fraction(int(value_.p), int(value_.q))
+            multipliers[pivot] = as_fraction(value_)
     return multipliers

@@ -6,7 +6,7 @@ from math import lcm
 from typing import TypeVar
 
 from gmproofs.algebra import formulas as f
-from gmproofs.algebra.claims import Relation, basic_claims
+from gmproofs.algebra.claims import basic_claims, is_equation
 from gmproofs.algebra.models import Directed, Setting
 from gmproofs.algebra.worlds import Table, World
 
@@ -46,7 +46,7 @@ def pinned_world(setting: Setting) -> World | None:
 
 def _equations(setting: Setting) -> Iterator[tuple[f.Formula, Fraction]]:
     for claim in basic_claims(*setting.assumptions):
-        if isinstance(claim, Relation) and claim.operator == "=" and (number := _number(claim.right)) is not None:
+        if is_equation(claim) and (number := _number(claim.right)) is not None:
             yield claim.left, number
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import combinations
 
 from gmproofs.algebra import formulas as f
-from gmproofs.algebra.claims import Claim, Independent, Operator, Proportional, Relation
+from gmproofs.algebra.claims import Claim, Independent, Operator, Proportional, Relation, is_equation, is_inequality
 from gmproofs.algebra.formulas import Formula, Probability, Values
 from gmproofs.algebra.models import Setting
 from gmproofs.algebra.substitution import substitute, with_parts
@@ -30,7 +30,7 @@ def repairs(setting: Setting, claim: Claim) -> Iterator[Claim]:
 def _relation_repairs(setting: Setting, claim: Relation | Proportional) -> Iterator[Relation | Proportional]:
     left, right = claim.left, claim.right
     free = f.in_order(left.free | right.free)[:_MOST_VALUES]
-    if isinstance(claim, Relation) and claim.operator != "=":
+    if is_inequality(claim):
         flipped: Operator = ">=" if "<" in claim.operator else "<="
         yield from (
             replace(claim, operator=operator) for operator in (flipped, "<=", ">=") if operator != claim.operator
@@ -42,7 +42,7 @@ def _relation_repairs(setting: Setting, claim: Relation | Proportional) -> Itera
             if isinstance(left, Probability) and (event := f.in_order(f.generic_among(left.event))):
                 yield from (replace(claim, right=f.Div(right, z)) for z in _normalizers(left, right, event))
         yield from (replace(claim, right=edited) for edited in _anywhere(edit, right, free))
-    if isinstance(claim, Relation) and claim.operator == "=":
+    if is_equation(claim):
         yield from (Relation(left, "<=", right), Relation(left, ">=", right))[: 2 * f.has_log(claim.gap)]
     for edit in _conditions, _swaps:
         yield from (replace(claim, left=edited) for edited in _anywhere(edit, left, free))

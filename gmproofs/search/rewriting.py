@@ -4,20 +4,21 @@ from collections.abc import Callable, Iterable, Sequence
 from itertools import combinations
 
 from gmproofs.algebra import formulas as f
-from gmproofs.algebra.claims import Independent, Relation
+from gmproofs.algebra.claims import Independent, Relation, is_equation
 from gmproofs.algebra.formulas import Formula, Probability, generic_values
 from gmproofs.algebra.models import Setting
-from gmproofs.kernel.equations import equations_of
-from gmproofs.kernel.identities import by_normal_form
 from gmproofs.kernel.proofs import Proof
+from gmproofs.kernel.rules.equations import restated, reversed_equation
+from gmproofs.kernel.rules.identities import by_normal_form
 
 _MOST_VARIABLES = 16
 
 
 def assumed_rules(relations: Sequence[Proof]) -> tuple[list[Proof], list[Proof]]:
     """The assumed equations read left to right, and right to left. A number is never rewritten."""
-    readings = [both for proof in relations if (both := equations_of(proof))]
-    forwards, backwards = ([x[way] for x in readings if not _is_number(_left(x[way]))] for way in (0, 1))
+    equations = [proof for proof in relations if is_equation(proof.claim)]
+    readings = equations, map(reversed_equation, equations)
+    forwards, backwards = ([rule for rule in rules if not _is_number(_left(rule))] for rules in readings)
     return forwards, backwards
 
 
@@ -50,11 +51,11 @@ def shortening_rules(prove: Callable[[Independent], Proof | None], claim: Relati
             if found := prove(Independent(event, dropped | {variable}, given - dropped - {variable})):
                 dropped, proof = dropped | {variable}, found
         if proof:
-            rules.append(equations_of(proof)[1])
+            rules.append(restated(proof, "dropped condition"))
             continue
         halves = (frozenset(half) for size in (1, 2)[: len(event) // 2] for half in combinations(sorted(event), size))
         if proof := next(filter(None, (prove(Independent(half, event - half, given)) for half in halves)), None):
-            rules.append(equations_of(proof)[2])
+            rules.append(restated(proof, "product"))
     return rules
 
 

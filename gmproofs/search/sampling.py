@@ -87,7 +87,7 @@ class Sampler:
     def furnished(self, world: World, turn: int, palette: tuple[int, ...] = _PALETTES[1]) -> World:
         """The world's p, with random functions, other distributions, reals and values."""
         states = {v: k for v in self.mentioned[:_MOST_CELLS] if (k := self.setting.states.get(v))} | dict(world.states)
-        factors = self.setting.model.factors if isinstance(self.setting.model, Factored) else ()
+        factors = self.setting.model.factors
         functions = dict(world.functions)
         for function in self.functions:
             if function not in factors:
@@ -148,7 +148,7 @@ class Sampler:
     def _active(self, turn: int) -> list[str]:
         """The variables that vary: all in a small model, else a few that matter and trails between them."""
         model, random = self.setting.model, self.random
-        graph = model.graph if isinstance(model, Directed | Factored) else None
+        graph = model.graph
         everything = graph.nodes if graph else self.mentioned
         if len(everything) <= FEW or not self.mentioned:
             return list(everything[:FEW])
@@ -167,7 +167,7 @@ class Sampler:
     def _graphs(self) -> list[Graph]:
         """The model's graph and, under do(...), that graph without the edges out of or into what is set."""
         model = self.setting.model
-        if not isinstance(model, Directed | Factored):
+        if not model.graph:
             return []
         cuts = (tuple(edge for edge in model.graph.edges if edge[end] not in self.forced) for end in (0, 1))
         return [model.graph, *(Graph(model.graph.nodes, edges, True) for edges in cuts if self.forced)]

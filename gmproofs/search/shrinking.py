@@ -9,7 +9,7 @@ from math import prod
 from gmproofs.algebra.claims import And, sides
 from gmproofs.algebra.models import Setting
 from gmproofs.algebra.worlds import Table, World
-from gmproofs.kernel.refutation import Refutation, is_example, refute
+from gmproofs.kernel.evaluator.refutation import Refutation, is_example, refute
 from gmproofs.search.editing import tables_in, with_tables
 
 _MOST_TRIES, _MOST_POINTS = 120, 4000

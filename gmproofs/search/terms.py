@@ -8,8 +8,8 @@ from gmproofs.algebra.claims import Relation
 from gmproofs.algebra.formulas import Formula, Value, Values, in_order
 from gmproofs.algebra.readback import outward_names, read_back
 from gmproofs.errors import OutOfReach
-from gmproofs.kernel.normal_form import NormalForm
-from gmproofs.kernel.polynomials import Factors
+from gmproofs.kernel.forms.normal_form import NormalForm
+from gmproofs.kernel.forms.polynomials import Factors
 
 
 class Term(NamedTuple):

@@ -70,10 +70,8 @@ def trail_world(setting: Setting, claim: Independent) -> World | None:
 def _trail_world(setting: Setting, claim: Independent) -> World | None:
     """All else is constant, or uniform where states are fixed, so this stays cheap on any size of graph."""
     model, (left, right, given) = setting.model, claim
-    constants = {variable for variable, count in setting.states.items() if count == 1}
-    if isinstance(model, Directed | Factored):
-        graph = model.graph
-    else:
+    constants = setting.constants
+    if not (graph := model.graph):
         ends = [min(side - given - constants, default="") for side in (left, right)]
         graph = Graph(model.variables, ((ends[0], ends[1]),) if all(ends) else (), directed=False)
     if (walk := open_walk(graph, left, right, given, constants)) is None:

@@ -11,10 +11,10 @@ from gmproofs.algebra.claims import Relation
 from gmproofs.algebra.models import Setting
 from gmproofs.algebra.worlds import World
 from gmproofs.errors import OutOfReach
-from gmproofs.kernel.evaluation import Evaluator
-from gmproofs.kernel.numbers import Irrational
-from gmproofs.kernel.refutation import defined_points
-from gmproofs.kernel.semantics import Point
+from gmproofs.kernel.evaluator.evaluation import Evaluator
+from gmproofs.kernel.evaluator.numbers import Irrational
+from gmproofs.kernel.evaluator.refutation import defined_points
+from gmproofs.kernel.evaluator.semantics import Point
 from gmproofs.search.editing import Slot, number_at, slots, with_number
 
 _MOST_POINTS = 64

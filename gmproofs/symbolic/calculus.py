@@ -10,7 +10,6 @@ from gmproofs.algebra.claims import And, Claim, Not, Relation
 from gmproofs.algebra.formulas import (
     ZERO,
     Add,
-    Call,
     Constant,
     Derivative,
     Div,
@@ -19,17 +18,19 @@ from gmproofs.algebra.formulas import (
     Mul,
     Number,
     Power,
+    Probability,
     Real,
     Sign,
     Sum,
+    is_arithmetic,
     subformulas,
 )
 from gmproofs.algebra.models import Setting
 from gmproofs.algebra.substitution import substitute, with_parts
 from gmproofs.errors import OutOfReach
+from gmproofs.kernel.signs import sign_where_defined
 from gmproofs.symbolic.isolation import isolated
 
-ARITHMETIC = (Number, Constant, Add, Mul, Div, Power, Call)
 _MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "=": "=", "!=": "!="}
 _NEGATED = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "=": "!="}
 _NEARBY = Fraction(1, 1000)
@@ -47,7 +48,7 @@ class Hypotheses(NamedTuple):
     """The part of a setting that an integral can use. Leaving the rest out only makes a result more general."""
 
     bounds: tuple[Bound, ...]
-    positive: bool
+    positive: frozenset[Formula]  # among the probabilities
 
     def around(self, derivative: Derivative) -> "Hypotheses":
         """Inside a derivative a closed form must hold on both sides of the point, so only open bounds stay."""
@@ -70,7 +71,9 @@ def closed_form(setting: Setting, formula: Formula) -> Formula:
     ]
     bounds += _assumed_bounds(And(setting.assumptions))
     bounds += (Bound(name, "!=", ZERO) for name in _divisors(formula))
-    return _closed(formula, Hypotheses(tuple(dict.fromkeys(bounds)), setting.positive), {})
+    probabilities = (part for part in subformulas(formula) if isinstance(part, Probability))
+    positive = frozenset(part for part in probabilities if sign_where_defined(setting, part) is Sign.POSITIVE)
+    return _closed(formula, Hypotheses(tuple(dict.fromkeys(bounds)), positive), {})
 
 
 def closed_form_at(setting: Setting, formula: Formula, reals: Mapping[str, Fraction]) -> Formula:
@@ -133,7 +136,7 @@ def _assumed_bounds(claim: Claim) -> Iterator[Bound]:
 
 
 def _is_constant(formula: Formula) -> bool:
-    return all(isinstance(part, ARITHMETIC) for part in subformulas(formula))
+    return all(map(is_arithmetic, subformulas(formula)))
 
 
 def _divisors(formula: Formula) -> Iterator[str]:

@@ -22,12 +22,13 @@ from gmproofs.algebra.formulas import (
     Sign,
     StateOf,
     Sum,
+    is_arithmetic,
     subformulas,
 )
 from gmproofs.algebra.printing import text
 from gmproofs.errors import OutOfReach
 from gmproofs.symbolic.arithmetic import arithmetic_from_sympy, arithmetic_to_sympy
-from gmproofs.symbolic.calculus import ARITHMETIC, Hypotheses
+from gmproofs.symbolic.calculus import Hypotheses
 from gmproofs.symbolic.convergence import Span
 from gmproofs.symbolic.integration import integrated
 from gmproofs.symbolic.regions import NONNEGATIVE, NONZERO, POSITIVE, Region, symbol_in
@@ -98,7 +99,7 @@ class _Translation:
                     raise OutOfReach(f"a derivative inside an integral needs strict bounds on {real}")
                 inside = _Scope({**scope.reals, real: symbol}, scope.spans, smooth=True)
                 return self._expression(body, inside).diff(symbol)
-        if isinstance(formula, ARITHMETIC):
+        if is_arithmetic(formula):
             parts = {id(part): self._expression(part, scope) for part in formula.parts}
             if self._is_defined(formula, [parts[id(part)] for part in formula.parts], scope):
                 return arithmetic_to_sympy(formula, lambda part: parts[id(part)])
@@ -150,9 +151,8 @@ class _Translation:
                         relation = sp.Rel(sp.Dummy(real=True), number, "==" if operator == "=" else operator)
                         values &= relation.as_set()
                 return values
-            case Probability(event, _, do, name):
-                one_each = len({value.variable for value in event + formula.given}) == len(event + formula.given)
-                return sp.Interval(0, 1, left_open=self._hypotheses.positive and name == "p" and one_each and not do)
+            case Probability():
+                return sp.Interval(0, 1, left_open=formula in self._hypotheses.positive)
             case Apply(function):
                 return {Sign.POSITIVE: POSITIVE, Sign.NONNEGATIVE: NONNEGATIVE}.get(function.sign, sp.Reals)
             case Card():

@@ -12,14 +12,13 @@ from gmproofs import limits
 from gmproofs.algebra import formulas
 from gmproofs.algebra.claims import And, Claim, Fact, Not, Operator, Or, Relation
 from gmproofs.algebra.formulas import ZERO, Formula, Real, Sign, Value, Values
-from gmproofs.algebra.models import Directed, Factored, Setting
+from gmproofs.algebra.models import Directed, Setting
 from gmproofs.errors import InputError
 from gmproofs.symbolic import expressions
 from gmproofs.symbolic.arithmetic import arithmetic_from_sympy
 from gmproofs.symbolic.expressions import expression
 
 _OPERATORS: dict[str, Operator] = {"==": "=", "<=": "<=", ">=": ">=", "<": "<", ">": ">"}
-_SIGNS = list(Sign)  # weakest first
 # What a symbol may assume, weakest first.
 _KINDS = {
     kind: sp.Dummy(**{kind: True}).assumptions0.items()
@@ -172,7 +171,7 @@ class Reader:
         self.symbols[real] = symbol
         self.setting = replace(
             setting,
-            reals={**setting.reals, real.name: max(sign, setting.reals.get(real.name, sign), key=_SIGNS.index)},
+            reals={**setting.reals, real.name: max(sign, setting.reals.get(real.name, sign))},
             assumptions=tuple(dict.fromkeys(setting.assumptions + bounds.get(kind, ()))),
         )
         return real
@@ -189,7 +188,7 @@ class Reader:
         distribution = self._distribution(name.name, (value.variable for part in parts for value in part))
         if do and not (distribution == "p" and isinstance(self.setting.model, Directed)):
             raise InputError("`do` intervenes on the tables of a DAG; use it with `p` in a DGM")
-        if len({value.variable for value in parts[2]}) < len(parts[2]):
+        if not formulas.is_one_each(parts[2]):
             raise InputError("`do` sets a variable twice; give each one value")
         return formulas.Probability(*parts, distribution)
 
@@ -206,7 +205,7 @@ class Reader:
     @cached_property
     def _functions(self) -> dict[tuple[str, ...], formulas.Function]:
         model = self.setting.model
-        declared = (*self.setting.functions, *(model.factors if isinstance(model, Factored) else ()))
+        declared = (*self.setting.functions, *model.factors)
         return {(function.name, *sorted(function.variables)): function for function in declared}
 
     def _delta(self, arguments: Iterable[sp.Basic]) -> Formula:

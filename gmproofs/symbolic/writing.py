@@ -9,10 +9,11 @@ from flint import fmpq_mpoly
 from sympy.core.symbol import Str
 
 from gmproofs.algebra import formulas
-from gmproofs.algebra.formulas import Formula, Notation, Real, Value, Values, in_order, subformulas
+from gmproofs.algebra.formulas import Formula, Function, Notation, Real, Value, Values, in_order, subformulas
 from gmproofs.algebra.models import Setting
 from gmproofs.errors import OutOfReach
-from gmproofs.kernel.expansion import expanded
+from gmproofs.kernel.evaluator.expansion import Expansion
+from gmproofs.kernel.evaluator.numbers import Undefined
 from gmproofs.symbolic import expressions
 from gmproofs.symbolic.arithmetic import arithmetic_to_sympy
 
@@ -70,8 +71,11 @@ class Writer:
     def _entry(self, formula: Formula, point: Mapping[Value, int]) -> sp.Expr:
         """The kernel expands the rational parts. Logarithms and the like are kept around them."""
         if all(map(_is_rational, subformulas(formula))):
-            above, below, names = expanded(self._setting, formula, point)
-            return self._polynomial(above, names) / self._polynomial(below, names)
+            expansion = Expansion(self._setting, [formula])
+            if isinstance(value := expansion.value(formula, point), Undefined):
+                raise OutOfReach("the formula is undefined at these values")
+            ratio, symbols = expansion.as_ratio(value), [self._parameter(*key) for key in expansion.parameters]
+            return _polynomial(ratio.top, symbols) / _polynomial(ratio.bottom, symbols)
         match formula:
             case Notation():
                 return self._entry(formula.definition, point)
@@ -93,17 +97,12 @@ class Writer:
         symbol, count = self._value(value), self._setting.states[value.variable]
         return sp.Mul(*((symbol - other) / (state - other) for other in range(count) if other != state))
 
-    def _polynomial(self, polynomial: fmpq_mpoly, names: list[str]) -> sp.Expr:
-        symbols = [sp.pi if name == "pi" else self.expression(Real(name)) for name in names]
-        return sp.Add(
-            *(
-                sp.Mul(
-                    sp.Rational(int(coefficient.p), int(coefficient.q)),
-                    *(symbol ** int(power) for symbol, power in zip(symbols, powers, strict=False) if power),
-                )
-                for powers, coefficient in polynomial.terms()
-            )
-        )
+    def _parameter(self, symbol: Formula | Function, own: int, row: tuple[int, ...]) -> sp.Expr:
+        if isinstance(symbol, Formula):
+            return self.expression(symbol)
+        pairs = [f"{variable}={state}" for variable, state in zip(symbol.variables, row, strict=True)]
+        sides = ", ".join(pairs[:own]), ", ".join(pairs[own:])
+        return sp.Symbol(f"{symbol.name}({' | '.join(filter(None, sides))})")
 
     def _values(self, values: Values) -> list[sp.Basic]:
         return list(map(self._value, values))
@@ -117,6 +116,14 @@ class Writer:
             return sp.Symbol(value.tag or value.variable)
         stem = self._value(Value(value.variable)).name
         return expressions.Primed(stem + value.tag, stem) if self._has_primed_node else sp.Symbol(stem + value.tag)
+
+
+def _polynomial(polynomial: fmpq_mpoly, symbols: list[sp.Expr]) -> sp.Expr:
+    terms = []
+    for powers, coefficient in polynomial.terms():
+        factors = (symbol ** int(power) for symbol, power in zip(symbols, powers, strict=False) if power)
+        terms.append(sp.Mul(sp.Rational(int(coefficient.p), int(coefficient.q)), *factors))
+    return sp.Add(*terms)
 
 
 def _is_rational(formula: Formula) -> bool:

@@ -43,8 +43,8 @@ class _Copier:
             self.letters[variable]: count for variable, count in setting.states.items() if variable in self.letters
         }
         t.distributions = {self.distributions[name]: self.names(scope) for name, scope in setting.distributions.items()}
-        t.functions = {name: (self.names(one.variables), one.sign.value) for one, name in self.functions.items()}
-        t.reals = {self.reals[name]: sign.value for name, sign in setting.reals.items()}
+        t.functions = {name: (self.names(one.variables), one.sign.bound) for one, name in self.functions.items()}
+        t.reals = {self.reals[name]: sign.bound for name, sign in setting.reals.items()}
         t.samples = {self.samples[value.tag]: self.letters[value.variable] for value in setting.values}
         t.assumptions = tuple(map(self.copy, setting.assumptions))
         t.claims = (self.copy(claim),)

@@ -12,7 +12,7 @@ from gmproofs.algebra.graph import Graph
 from gmproofs.algebra.models import Directed, Factored, Setting
 from gmproofs.algebra.worlds import Table, World
 from gmproofs.errors import OutOfReach
-from gmproofs.kernel.elimination import UNIT, multiply, picker, project
+from gmproofs.kernel.evaluator.elimination import UNIT, multiply, picker, project
 
 _MOST_CELLS = 20_000
 _Owner = TypeVar("_Owner")

@@ -13,10 +13,10 @@ from typing import NamedTuple
 from gmproofs.algebra.claims import Independent, Relation
 from gmproofs.algebra.models import Setting, Unconstrained
 from gmproofs.deadline import tick
-from gmproofs.kernel.lemmas import by_lemma, instance, nonnegative, splicing, subprobability
 from gmproofs.kernel.proofs import Proof, assumed
-from gmproofs.kernel.semigraphoid import weakening
-from gmproofs.kernel.shannon import combination, information
+from gmproofs.kernel.rules.lemmas import by_lemma, instance, nonnegative, splicing, subprobability
+from gmproofs.kernel.rules.semigraphoid import weakening
+from gmproofs.kernel.rules.shannon import combination, information
 from gmproofs.search.implications.closure import Closure
 from gmproofs.search.implications.linear_program import ShannonProgram, constraints_of, elemental
 from gmproofs.search.implications.statements import Known, Numbering, Statement, positions, union

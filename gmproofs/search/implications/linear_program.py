@@ -12,7 +12,7 @@ from gmproofs.algebra.models import Setting
 from gmproofs.deadline import tick
 from gmproofs.errors import OutOfReach
 from gmproofs.kernel.proofs import Proof
-from gmproofs.kernel.shannon import Certificate, Form, shannon, signs, slack
+from gmproofs.kernel.rules.shannon import Certificate, Form, shannon, signs, slack
 from gmproofs.search.implications.statements import Known, Numbering, Statement, bits, subsets
 from gmproofs.search.linear import cheapest, exact_combination
 

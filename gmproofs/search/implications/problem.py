@@ -4,10 +4,10 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from gmproofs.algebra.claims import Independent, Relation
-from gmproofs.algebra.models import Directed, Factored, Setting
+from gmproofs.algebra.models import Setting
 from gmproofs.errors import OutOfReach
-from gmproofs.kernel.factorization import by_separation
 from gmproofs.kernel.proofs import Proof
+from gmproofs.kernel.rules.factorization import by_separation
 from gmproofs.search.implications.closure import Closure
 from gmproofs.search.implications.library import consequences
 from gmproofs.search.implications.linear_program import ShannonProgram, constraint_of, constraints_of, elemental
@@ -27,8 +27,8 @@ class Problem:
         self._known = known
         self._relations = constraints_of(numbering, relations)
         self._closure = Closure(numbering, setting.positive)
-        if isinstance(setting.model, Directed | Factored):
-            for i, j, conditions in separations(setting.model, numbering):
+        if setting.model.graph:
+            for i, j, conditions in separations(setting.model.graph, numbering):
                 self._closure.admit(i, j, conditions, partial(_insist, partial(by_separation, setting)))
         self._closure.extend(known)
 

@@ -5,14 +5,14 @@ from contextlib import suppress
 from functools import cached_property, partial
 
 from gmproofs.algebra.claims import Factorizes, Independent, Relation
-from gmproofs.algebra.models import Directed, Factored, Setting
+from gmproofs.algebra.models import Setting
 from gmproofs.deadline import tick
 from gmproofs.errors import OutOfReach
-from gmproofs.kernel.factorization import by_separation
-from gmproofs.kernel.hammersley_clifford import hammersley_clifford, pairwise_markov
-from gmproofs.kernel.proofs import Proof, Rejected
-from gmproofs.kernel.semigraphoid import contraction, independence, intersection, trivial, weakening
-from gmproofs.kernel.shannon import slack
+from gmproofs.kernel.proofs import Proof
+from gmproofs.kernel.rules.factorization import by_separation
+from gmproofs.kernel.rules.hammersley_clifford import hammersley_clifford, pairwise_markov
+from gmproofs.kernel.rules.semigraphoid import contraction, independence, intersection, trivial, weakening
+from gmproofs.kernel.rules.shannon import slack
 from gmproofs.search.implications.chaining import by_chaining, by_pairs, directly
 from gmproofs.search.implications.linear_program import (
     ShannonProgram,
@@ -45,11 +45,11 @@ class Implications:
     def __init__(self, setting: Setting, known: Sequence[Proof]) -> None:
         self.notes: list[str] = []
         self._setting = setting
-        self._graphical = isinstance(setting.model, Directed | Factored)
+        self._graphical = bool(setting.model.graph)
         self._numbering = numbering_of(setting.model)
         self._proofs = known
         self._independences = [proof for proof in known if isinstance(proof.claim, Independent)]
-        self._constants = frozenset(name for name, count in setting.states.items() if count == 1)
+        self._constants = setting.constants
         if self._constants:
             self._independences.append(trivial(setting, Independent(self._constants, self._constants)))
         self._known = list(self._facts(self._numbering, self._independences))
@@ -75,7 +75,7 @@ class Implications:
     def prove_entropy_relation(self, claim: Relation) -> Proof | None:
         try:
             form = slack(self._setting, claim)
-        except Rejected:
+        except OutOfReach:
             return None
         if claim.operator in ("<", ">"):
             return None
@@ -160,7 +160,7 @@ class Implications:
         found: list[tuple[Proof, Sequence[int]]] = []
         for proof in self._proofs:
             if isinstance(proof.claim, Relation):
-                with suppress(Rejected):
+                with suppress(OutOfReach):
                     found.append((proof, list(map(self._numbering.mask, slack(self._setting, proof.claim)))))
         return found
 

@@ -3,16 +3,15 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from gmproofs.algebra.models import Directed, Factored
+from gmproofs.algebra.graph import Graph
 from gmproofs.deadline import tick
 from gmproofs.search.implications.closure import subsets_of
 from gmproofs.search.implications.statements import Numbering, bits
 
 
-def separations(model: Directed | Factored, numbering: Numbering) -> Iterator[tuple[int, int, int]]:
+def separations(graph: Graph, numbering: Numbering) -> Iterator[tuple[int, int, int]]:
     """Each pair i, j with an integer whose bit K is set when K separates them."""
     everything = numbering.everything
-    graph = model.graph
     if graph.directed:
         graph = graph.restricted(graph.ancestry(numbering.listed(everything)))
     upwards = graph.parents if graph.directed else dict.fromkeys(graph.nodes, ())

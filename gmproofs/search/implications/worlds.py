@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from gmproofs.algebra.claims import Factorizes, Independent, ordered_markov
 from gmproofs.algebra.graph import Graph
-from gmproofs.algebra.models import Directed, Factored, Setting, Tabulated
+from gmproofs.algebra.models import Setting, Tabulated
 from gmproofs.algebra.worlds import World
 from gmproofs.errors import OutOfReach
-from gmproofs.kernel.evaluation import Evaluator
-from gmproofs.kernel.refutation import holds
+from gmproofs.kernel.evaluator.evaluation import Evaluator
+from gmproofs.kernel.evaluator.refutation import holds
 from gmproofs.search.implications import catalogue
 from gmproofs.search.implications.designs import CONSTANT, Design, side_by_side, world_of
 from gmproofs.search.implications.embeddings import Stock, embeddings
@@ -77,12 +77,12 @@ class _Search:
     def __init__(self, setting: Setting, holding: Sequence[Independent]) -> None:
         self._setting, self._holding = setting, holding
         model = setting.model
-        self._graph = model.graph if isinstance(model, Directed | Factored) else None
+        self._graph = model.graph
         self._numbering = numbering = numbering_of(model)
         self._assumed = [statement for statement in map(numbering.statement, holding) if all(statement[:2])]
         self._premises = self._assumed + self._markov(self._graph) if self._graph else self._assumed
         determined = union(left & right for left, right, _ in self._assumed)
-        constant = numbering.mask(name for name, count in setting.states.items() if count == 1)
+        constant = numbering.mask(setting.constants)
         self._free = numbering.everything & ~constant & ~(determined if setting.positive else 0)
         self._pinned = [name for name in numbering.listed(determined) if name in setting.states]
 

@@ -70,6 +70,10 @@ class Irrational:
 Exact = Fraction | Irrational
 
 
+def as_fraction(number: fmpq) -> Fraction:
+    return Fraction(int(number.p), int(number.q))
+
+
 def _ball(number: Exact) -> arb:
     return number.interval if isinstance(number, Irrational) else arb(fmpq(*number.as_integer_ratio()))
 

@@ -1,15 +1,22 @@
 """What came of one instance of one claim."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Literal
 
 from gmproofs.algebra.claims import Chain, Claim
 from gmproofs.algebra.formulas import Formula
 from gmproofs.algebra.models import Setting
+from gmproofs.kernel.evaluator.refutation import Refutation
 from gmproofs.kernel.proofs import Proof
-from gmproofs.kernel.refutation import Refutation
 
 Status = Literal["proved", "refuted", "unknown"]
+
+
+def folded(statuses: Iterable[Status]) -> Status:
+    """Refuted if any is, proved if all are, else unknown."""
+    seen = set(statuses)
+    return "refuted" if "refuted" in seen else "proved" if seen == {"proved"} else "unknown"
 
 
 @dataclass(frozen=True)
@@ -39,6 +46,20 @@ class Outcome:
     reason: "Outcome | None" = None
     notes: tuple[str, ...] = ()
     cross_checks: int = 0
+    is_vacuous: bool = False  # it has a proof that does not count
+    follows: bool = False  # from its reason
+
+    @staticmethod
+    def undecided(setting: Setting, claim: Claim | Chain) -> "Outcome":
+        """A chain has one for each step, each reason and the two ends."""
+        if not isinstance(claim, Chain):
+            return Outcome(setting, claim)
+
+        def optional(part: Claim | None) -> "Outcome | None":
+            return None if part is None else Outcome(setting, part)
+
+        steps = tuple(Outcome(setting, step.claim, reason=optional(step.reason)) for step in claim.steps)
+        return Outcome(setting, claim, steps=steps, ends=optional(claim.ends))
 
     @property
     def parts(self) -> tuple["Outcome", ...]:
@@ -48,5 +69,18 @@ class Outcome:
     def status(self) -> Status:
         if not self.steps:
             return "proved" if self.proof else "refuted" if self.refutation else "unknown"
-        statuses = {part.status for part in self.parts}
-        return "refuted" if "refuted" in statuses else "unknown" if "unknown" in statuses else "proved"
+        return folded(part.status for part in self.parts)
+
+
+def walk(proof: Proof) -> Iterator[Proof]:
+    """Every proof that this one rests on, each once and premises first, and then itself."""
+    seen: set[int] = set()
+
+    def visit(step: Proof) -> Iterator[Proof]:
+        if id(step) not in seen:
+            seen.add(id(step))
+            for premise in step.premises:
+                yield from visit(premise)
+            yield step
+
+    return visit(proof)

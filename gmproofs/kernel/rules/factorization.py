@@ -17,13 +17,13 @@ from gmproofs.algebra.claims import (
     sides,
     variables_in,
 )
-from gmproofs.algebra.formulas import Function, Probability, Sign, generic_values
+from gmproofs.algebra.formulas import Probability, generic_values
 from gmproofs.algebra.graph import Graph
 from gmproofs.algebra.models import Directed, Factored, Setting, Unconstrained
-from gmproofs.kernel.identities import Rewriting, by_normal_form
-from gmproofs.kernel.normal_form import NormalForm
-from gmproofs.kernel.proofs import Proof, require, require_setting
-from gmproofs.kernel.sums import components
+from gmproofs.kernel.components import components
+from gmproofs.kernel.forms.normal_form import NormalForm
+from gmproofs.kernel.proofs import Proof, claim_of, require, require_setting
+from gmproofs.kernel.rules.identities import Rewriting, by_normal_form
 
 
 def by_separation(setting: Setting, claim: Independent) -> Proof | None:
@@ -31,23 +31,18 @@ def by_separation(setting: Setting, claim: Independent) -> Proof | None:
 
     Then p(a, b, c) p(c) and p(a, c) p(b, c) are both f g times the sum of f times the sum of g.
     """
-    left, right, held = claim
-    constants = {variable for variable, count in setting.states.items() if count == 1}
-    held = held | constants if constants else held
-    model = setting.model
+    (left, right, given), model, constants = claim, setting.model, setting.constants
     scopes: Sequence[tuple[str, ...]] = [model.variables]
     if isinstance(model, Directed):
         # The tables of all other nodes sum to 1, leaves first; that of a constant is 1.
         families = model.graph.families
-        nodes = model.graph.ancestry([*left, *right, *claim.given], constants)
+        nodes = model.graph.ancestry([*left, *right, *given], constants)
         scopes = [families[node] for node in nodes if node not in constants]
     elif isinstance(model, Factored):
         scopes = [factor.variables for factor in model.factors]
     # Each side joins in as one more scope, which asks for a grouping that keeps all of it together.
-    with_left = next(components([left, right, *scopes], held))
-    if 1 in with_left:
-        return None
-    return Proof(setting, claim, "separation", (), (scopes, with_left))
+    with_left = next(components([left, right, *scopes], given | constants if constants else given))
+    return None if 1 in with_left else Proof(setting, claim, "separation", (), (scopes, with_left))
 
 
 def by_potentials(setting: Setting, claim: Factorizes) -> Proof | None:
@@ -86,18 +81,16 @@ def by_chain_rule(setting: Setting, claim: Factorizes, premises: Sequence[Proof]
 
 def family_setting(setting: Setting, graph: Graph, assumptions: tuple[Claim, ...] = ()) -> Setting:
     """The setting with the graph's family for its model."""
-    if graph.directed:
-        return replace(setting, model=Directed(graph), assumptions=assumptions)
-    potentials = tuple(Function("φ", clique, Sign.NONNEGATIVE) for clique in graph.maximal_cliques)
-    return replace(setting, model=Factored(graph.nodes, potentials), assumptions=assumptions)
+    model = Directed(graph) if graph.directed else Factored.over_cliques(graph, "φ")
+    positive = setting.positive and setting.model.hidden.isdisjoint(graph.nodes)
+    return replace(setting, model=model, positive=positive, assumptions=assumptions)
 
 
 def by_family(membership: Proof, inner: Proof, carried: Sequence[Proof] = ()) -> Proof:
     """What holds throughout a graph's family, under the `carried` claims, holds of a marginal that is in it."""
     setting = membership.setting
     require_setting(setting, carried)
-    graph = membership.claim.graph if isinstance(membership.claim, Factorizes) else Graph((), (), True)
-    claims = tuple(proof.claim for proof in carried)
+    graph, claims = claim_of(membership, Factorizes).graph, tuple(proof.claim for proof in carried)
     require_setting(family_setting(setting, graph, claims), [inner])
     require(set(variables_in(inner.claim, *claims)) <= set(graph.nodes), "a variable is outside the graph")
     require(not has_do(inner.claim, *claims), "do(...) belongs to the declared DAG")

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
-from itertools import product
+from itertools import chain, product
 from typing import Any
 
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
@@ -14,14 +14,12 @@ from gmproofs.algebra.formulas import Formula, Function
 from gmproofs.algebra.models import Directed, Factored, Setting, Tabulated
 from gmproofs.algebra.worlds import Table
 from gmproofs.errors import OutOfReach
-from gmproofs.kernel import numbers
-from gmproofs.kernel.elimination import Row
-from gmproofs.kernel.numbers import Undefined
-from gmproofs.kernel.semantics import Point, Semantics
+from gmproofs.kernel.evaluator.elimination import Row
+from gmproofs.kernel.evaluator.numbers import Undefined
+from gmproofs.kernel.evaluator.semantics import Semantics
 
 _MOST_PARAMETERS = 600
 _MOST_TERM_PAIRS = 4_000_000
-_MOST_LOGS = 128
 
 
 def _require_small(left: fmpq_mpoly, right: fmpq_mpoly) -> None:
@@ -65,35 +63,26 @@ class Ratio:
 
 
 class Expansion(Semantics):
-    """Each table has one parameter for each entry, except the last of a column, which is 1 less the rest.
+    """Each table has one parameter for each entry, except the last of a column, which is 1 less the rest."""
 
-    The logarithm of an irreducible polynomial, or of a prime, is one more indeterminate.
-    """
-
-    def __init__(self, setting: Setting, formulas: Iterable[Formula]) -> None:
+    def __init__(self, setting: Setting, formulas: Sequence[Formula], spare: int = 0) -> None:
         super().__init__()
-        self.setting = setting
-        parts = list(f.unfolded(*formulas))
-        used = {part.distribution for part in parts if isinstance(part, f.Probability)}
-        self._shapes = {name: list(self._shapes_of(name)) for name in sorted(used)}
-        functions = dict.fromkeys(part.function for part in parts if isinstance(part, f.Apply))
-        shapes = [shape for listed in self._shapes.values() for shape in listed] + [(g, 0) for g in functions]
-        if sum(self.cells(function.variables) for function, _ in shapes) > _MOST_PARAMETERS:
+        self.setting, parts = setting, list(f.unfolded(*formulas))
+        shapes = {name: list(self._shapes_of(name)) for name in sorted(f.distributions_of(*formulas))}
+        functions = ((part.function, 0) for part in parts if isinstance(part, f.Apply))
+        distinct = dict.fromkeys(chain(*shapes.values(), functions))
+        if sum(self.cells(function.variables) for function, _ in distinct) > _MOST_PARAMETERS:
             raise OutOfReach("the expansion has too many parameters")
-        names = {
-            (function, row): self._name(function, own, row)
-            for function, own in shapes
-            for row in self._rows(function.variables)
-            if not own or any(row[i] < self.states(function.variables[i]) - 1 for i in range(own))
-        }
-        reals = {(part, ()): part.name for part in parts if isinstance(part, f.Real | f.Constant)}
-        self.has_logs = any(isinstance(part, f.Call) and part.name == "log" for part in parts)
-        self.names = [*names.values(), *reals.values()]
-        self.ring = fmpq_mpoly_ctx.get(("g", len(self.names) + _MOST_LOGS * self.has_logs + 1), "lex")
-        generators = iter(self.ring.gens())
-        self._parameters: dict[Any, fmpq_mpoly] = dict(zip([*names, *reals], generators, strict=False))
-        self._spare, self._one = generators, self.ring.constant(1)
-        self._tables: dict[str, list[tuple[str | None, Table]]] = {}
+        keys: list[Any] = [(*shape, row) for shape in distinct for row in self._free_rows(*shape)]
+        keys += dict.fromkeys((part, 0, ()) for part in parts if isinstance(part, f.Real | f.Constant))
+        self.ring = fmpq_mpoly_ctx.get(("g", len(keys) + spare + 1), "lex")
+        self.parameters, self.one = dict(zip(keys, self.ring.gens(), strict=False)), self.ring.constant(1)
+        self._tables = {name: [self._table(*shape) for shape in listed] for name, listed in shapes.items()}
+
+    def zeros(self, formula: Formula) -> Iterator[bool | None]:
+        """At each point, whether the formula is the rational function 0; None where it is undefined."""
+        values = (self.value(formula, point) for point in self.points(formula.free))
+        return (None if isinstance(value, Undefined) else self.is_zero(value) for value in values)
 
     def states(self, variable: str) -> int:
         if variable not in self.setting.states:
@@ -116,24 +105,23 @@ class Expansion(Semantics):
             case _ if variables := self.setting.distributions.get(name, model.variables):
                 yield Function(name, variables), len(variables)
 
-    @staticmethod
-    def _name(function: Function, own: int, row: Row) -> str:
-        pairs = [f"{variable}={state}" for variable, state in zip(function.variables, row, strict=True)]
-        sides = ", ".join(pairs[:own]), ", ".join(pairs[own:])
-        return f"{function.name}({' | '.join(filter(None, sides))})"
+    def _free_rows(self, function: Function, own: int) -> list[Row]:
+        rows = self._rows(function.variables)
+        return [row for row in rows if not own or row[:own] != rows[-1][:own]]
 
     def tables(self, distribution: str) -> Iterable[tuple[str | None, Table]]:
-        if distribution == "p" and isinstance(self.setting.model, Tabulated):
-            return [(None, self.setting.model.table)]
-        if distribution not in self._tables:
-            self._tables[distribution] = [self._table(*shape) for shape in self._shapes[distribution]]
-        return self._tables[distribution]
+        model = self.setting.model
+        return (
+            [(None, model.table)]
+            if distribution == "p" and isinstance(model, Tabulated)
+            else self._tables[distribution]
+        )
 
     def _table(self, function: Function, own: int) -> tuple[str | None, Table]:
         entries: dict[Row, Any] = {}
         rest: dict[Row, fmpq_mpoly] = {}
         for row in self._rows(function.variables):
-            entries[row] = self._parameters.get((function, row), rest.setdefault(row[own:], self._one))
+            entries[row] = self.parameters.get((function, own, row), rest.setdefault(row[own:], self.one))
             rest[row[own:]] = rest[row[own:]] - entries[row]
         return function.variables[0] if own == 1 else None, Table(function.variables, entries)
 
@@ -143,10 +131,10 @@ class Expansion(Semantics):
     def _generic(self, symbol: f.Real | f.Constant | Function, row: Row) -> Ratio:
         if symbol == f.Constant("oo"):
             raise OutOfReach("oo has no expansion")
-        return Ratio(self._parameters[symbol, row], self._one)
+        return Ratio(self.parameters[symbol, 0, row], self.one)
 
     def _ratio(self, top: Any, bottom: Any) -> Ratio:
-        return Ratio(self._one * top, self._one * bottom).reduced()
+        return Ratio(self.one * top, self.one * bottom).reduced()
 
     def as_ratio(self, number: Ratio | Fraction) -> Ratio:
         return (self._ratio(1, 1) * number).reduced()
@@ -162,27 +150,4 @@ class Expansion(Semantics):
         return result
 
     def _call(self, name: str, argument: Ratio | Fraction) -> Ratio | Undefined:
-        if name != "log":
-            raise OutOfReach(f"{name} has no expansion")
-        if self.is_zero(argument):
-            return Undefined.ABSORBABLE
-        ratio, total = self.as_ratio(argument), self._one * 0
-        for polynomial, direction in (ratio.top, 1), (ratio.bottom, -1):
-            content, factors = polynomial.factor()
-            primes = numbers.prime_powers(Fraction(int(content.p), int(content.q)))
-            for part, multiplicity in [*factors, *primes.items()]:
-                if str(part) not in self._parameters:
-                    self._parameters[str(part)] = next(self._spare, self._one)
-                if self._parameters[str(part)] is self._one:
-                    raise OutOfReach("the expansion has too many logarithms")
-                total += self._parameters[str(part)] * (multiplicity * direction)
-        return Ratio(total, self._one)
-
-
-def expanded(setting: Setting, formula: Formula, point: Point) -> tuple[fmpq_mpoly, fmpq_mpoly, list[str]]:
-    """Numerator, denominator, and the names of their parameters."""
-    expansion = Expansion(setting, [formula])
-    if expansion.has_logs or isinstance(value := expansion.value(formula, point), Undefined):
-        raise OutOfReach("the formula has a logarithm, or is undefined at these values")
-    ratio = expansion.as_ratio(value)
-    return ratio.top, ratio.bottom, expansion.names
+        raise OutOfReach(f"{name} has no expansion")

@@ -3,17 +3,30 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
-from gmproofs.algebra.atoms import POSITIVE
-from gmproofs.algebra.claims import And, Claim, Fact, Independent, Not, Operator, Or, Proportional, Relation
-from gmproofs.algebra.formulas import ZERO, Probability, Value, generic_values, in_order, product_of
+from gmproofs.algebra.claims import (
+    And,
+    Claim,
+    Fact,
+    Independent,
+    Not,
+    Operator,
+    Or,
+    Proportional,
+    Relation,
+    is_equation,
+    is_inequality,
+)
+from gmproofs.algebra.formulas import POSITIVE, ZERO, Probability, Value, generic_values, in_order, product_of
 from gmproofs.algebra.models import Setting
 from gmproofs.algebra.substitution import fresh_values
 from gmproofs.deadline import tick
-from gmproofs.kernel.domains import requirements, sign_where_defined
-from gmproofs.kernel.proofs import Proof, Rejected, require, require_setting
+from gmproofs.kernel.definedness import requirements
+from gmproofs.kernel.proofs import Proof, Rejected, claim_of, require, require_setting
+from gmproofs.kernel.signs import sign_where_defined
 
 Claims = tuple[Claim, ...]
 FALSE = Fact(False, "a contradiction")
+# The exact opposite of an inequality comes first.
 CONTRARIES: dict[Operator, tuple[Operator, ...]] = {
     "=": ("<", ">"),
     "<=": (">",),
@@ -25,8 +38,7 @@ CONTRARIES: dict[Operator, tuple[Operator, ...]] = {
 
 def branches(*claims: Claim) -> Iterator[tuple[Claims, Claims]]:
     """The ways for all the claims to be true: which basic claims hold, and which fail."""
-    waiting: list[tuple[list[tuple[Claim, bool]], list[Claim], list[Claim]]] = []
-    waiting.append(([(claim, True) for claim in reversed(claims)], [], []))
+    waiting = [([(claim, True) for claim in reversed(claims)], list[Claim](), list[Claim]())]
     while waiting:
         tick()
         agenda, holding, failing = waiting.pop()
@@ -74,29 +86,22 @@ def under(setting: Setting, holding: Claims) -> Setting:
     """The setting of one branch. `p(x, y) > 0`, of all the variables, is `positive` by another name."""
     case = replace(setting, assumptions=holding)
     joint = Probability(generic_values(setting.model.variables)) if case.assumed_signs else ZERO
-    is_positive = sign_where_defined(case, joint) == POSITIVE
-    return replace(case, positive=True) if is_positive else case
+    return replace(case, positive=True) if sign_where_defined(case, joint) == POSITIVE else case
 
 
 def _opposites(setting: Setting, failing: Claims) -> Iterator[Relation]:
     """An inequality that ranges over nothing fails only if its opposite holds."""
     for claim in failing:
-        if isinstance(claim, Relation) and claim.operator != "=" and claim.gap.free <= set(setting.values):
+        if is_inequality(claim) and claim.gap.free <= set(setting.values):
             yield Relation(claim.left, CONTRARIES[claim.operator][0], claim.right)
 
 
 def by_contradiction(first: Proof, second: Proof) -> Proof:
     """Contrary relations between two formulas that are defined everywhere."""
     require_setting(first.setting, [second])
-    a, b = first.claim, second.claim
-    require(
-        isinstance(a, Relation)
-        and isinstance(b, Relation)
-        and (a.left, a.right) == (b.left, b.right)
-        and b.operator in CONTRARIES[a.operator]
-        and not requirements(first.setting, a.gap),
-        "the relations are not contrary",
-    )
+    a, b = claim_of(first, Relation), claim_of(second, Relation)
+    require((a.left, a.right) == (b.left, b.right) and b.operator in CONTRARIES[a.operator], "they are not contrary")
+    require(not requirements(first.setting, a.gap), "they may be undefined")
     return Proof(first.setting, FALSE, "contradiction", (first, second))
 
 
@@ -112,7 +117,7 @@ def product_of_gaps(setting: Setting, options: Claims) -> Relation:
     taken, gaps = set[Value](setting.values), []
     for option in options:
         equation = option.definition if isinstance(option, Independent) else option
-        if not isinstance(equation, Relation) or equation.operator != "=":
+        if not is_equation(equation):
             raise Rejected("only equations have a product")
         names = fresh_values(in_order(equation.gap.free.difference(setting.values)), taken)
         taken.update(names.values())

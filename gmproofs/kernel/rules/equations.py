@@ -1,31 +1,35 @@
 """Putting equals for equals. With zeros, an equation may be used only where it is defined."""
 
 from collections.abc import Sequence
+from typing import Literal
 
 from gmproofs.algebra import formulas as f
-from gmproofs.algebra.claims import Independent, Relation
-from gmproofs.algebra.formulas import Formula, Mul, Probability, Value, generic_values
+from gmproofs.algebra.claims import Independent, Relation, is_equation
+from gmproofs.algebra.formulas import Formula, Mul, Probability, Value, flattened, generic_values
 from gmproofs.algebra.models import Setting
 from gmproofs.algebra.substitution import substitute, with_parts
-from gmproofs.kernel.domains import flattened, is_guaranteed, requirements
-from gmproofs.kernel.proofs import Proof, require, require_setting
+from gmproofs.kernel.definedness import is_guaranteed, requirements
+from gmproofs.kernel.proofs import Proof, claim_of, require, require_setting
 
 
-def equations_of(premise: Proof) -> list[Proof]:
-    """An equation read both ways; an independence as its definition, a dropped condition, a product and I = 0."""
-    claim, equations = premise.claim, []
-    if isinstance(claim, Relation) and claim.operator == "=":
-        equations = [claim, Relation(claim.right, "=", claim.left)]
-    elif isinstance(claim, Independent):
-        left, right, given = (tuple(sorted(part)) for part in claim)
-        a, b, c = map(generic_values, (left, right, given))
-        equations = [
-            claim.definition,
-            Relation(Probability(a, b + c), "=", Probability(a, c)),
-            Relation(Probability(a + b, c), "=", Mul((Probability(a, c), Probability(b, c)))),
-            Relation(f.Information(left, right, given), "=", f.ZERO),
-        ]
-    return [Proof(premise.setting, equation, "restatement", (premise,)) for equation in equations]
+def reversed_equation(premise: Proof) -> Proof:
+    claim = claim_of(premise, Relation)
+    require(claim.operator == "=", "only an equation reads both ways")
+    return Proof(premise.setting, Relation(claim.right, "=", claim.left), "restatement", (premise,))
+
+
+def restated(premise: Proof, shape: Literal["definition", "dropped condition", "product", "information"]) -> Proof:
+    """An independence as an equation."""
+    claim = claim_of(premise, Independent)
+    left, right, given = (tuple(sorted(part)) for part in claim)
+    a, b, c = map(generic_values, (left, right, given))
+    equations = {
+        "definition": claim.definition,
+        "dropped condition": Relation(Probability(a, b + c), "=", Probability(a, c)),
+        "product": Relation(Probability(a + b, c), "=", Mul((Probability(a, c), Probability(b, c)))),
+        "information": Relation(f.Information(left, right, given), "=", f.ZERO),
+    }
+    return Proof(premise.setting, equations[shape], "restatement", (premise,))
 
 
 def _match(setting: Setting, pattern: Formula, formula: Formula) -> dict[Value, Value] | None:
@@ -47,20 +51,17 @@ def _match(setting: Setting, pattern: Formula, formula: Formula) -> dict[Value, 
 def rewritten(setting: Setting, claim: Relation, equations: Sequence[Proof]) -> Relation:
     """Each outermost left side replaced by its right side, where that is defined if the claim is."""
     known = requirements(setting, claim.left, claim.right)
-    rules = [proof.claim for proof in equations if isinstance(proof.claim, Relation) and proof.claim.operator == "="]
+    rules = [proof.claim for proof in equations if is_equation(proof.claim)]
 
     def visit(formula: Formula, bound: frozenset[Value]) -> Formula:
         for rule in rules:
             if (names := _match(setting, rule.left, formula)) is not None:
                 image = substitute(rule.right, names)
-                own = requirements(setting, formula)
                 # A factor 0 that excused the old formula must excuse the new one.
-                simple = all(isinstance(part, Probability) and power == 1 for part, power in flattened(image))
-                if all(
-                    (simple and is_guaranteed(wanted, own))
-                    or is_guaranteed(wanted._replace(over=wanted.over | bound), known)
-                    for wanted in requirements(setting, image)
-                ):
+                is_simple = all(isinstance(part, Probability) and power == 1 for part, power in flattened(image))
+                own = requirements(setting, formula)
+                risks = requirements(setting, image)
+                if all((is_simple and is_guaranteed(x, own)) or is_guaranteed(x.under(bound), known) for x in risks):
                     return image
         if isinstance(formula, f.Notation):
             image = visit(formula.definition, bound)

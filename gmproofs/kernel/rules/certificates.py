@@ -4,21 +4,14 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from gmproofs.algebra import formulas as f
-from gmproofs.algebra.atoms import NONNEGATIVE, POSITIVE
 from gmproofs.algebra.claims import Relation
-from gmproofs.algebra.formulas import Formula, Value, Values
+from gmproofs.algebra.formulas import NONNEGATIVE, POSITIVE, Formula, Sign, Value, Values, flattened
 from gmproofs.algebra.models import Setting
-from gmproofs.kernel.domains import (
-    Requirement,
-    covers,
-    flattened,
-    is_guaranteed,
-    requirements,
-    sign_where_defined,
-)
-from gmproofs.kernel.normal_form import NormalForm
-from gmproofs.kernel.polynomials import add, scale
-from gmproofs.kernel.proofs import Proof, Rejected, require, require_setting
+from gmproofs.kernel.definedness import Requirement, covers, is_guaranteed, requirements
+from gmproofs.kernel.forms.normal_form import NormalForm
+from gmproofs.kernel.forms.polynomials import add, scale
+from gmproofs.kernel.proofs import Proof, claim_of, require, require_setting
+from gmproofs.kernel.signs import sign_where_defined
 
 
 class Gibbs(NamedTuple):
@@ -40,9 +33,7 @@ class Instance(NamedTuple):
 
     @property
     def relation(self) -> Relation:
-        claim = self.proof.claim
-        if not isinstance(claim, Relation):
-            raise Rejected("a premise is no relation")
+        claim = claim_of(self.proof, Relation)
         allowed = all(old.variable == new.variable and old not in self.proof.setting.values for old, new in self.names)
         require(allowed, "a premise does not range over these values")
         return claim.renamed(dict(self.names))
@@ -82,25 +73,20 @@ def by_certificate(setting: Setting, claim: Relation, parts: Sequence[Part], unr
     return Proof(setting, claim, "certificate", premises, (tuple(parts), rest))
 
 
-def strength_of(part: Part, forms: NormalForm, known: Sequence[Requirement]) -> int | None:
+def strength_of(part: Part, forms: NormalForm, known: Sequence[Requirement]) -> Sign | None:
     """The sign of a part wherever the claim is defined, or None if it is 0. Rejects a part with no known sign.
 
     As with the normal form, approach that point through positive parameters. A part without a premise need
     only have its sign on the way. A premise holds only on arrival, so its part must converge.
+    A closed bound on reals may also hold only on arrival, so no part may have a pole in those reals.
     """
     setting, (multiplier, source, over) = forms.setting, part
-    require(
-        len(set(over)) == len(over) and all(isinstance(value.tag, str) for value in over),
-        "a sum is malformed",
-    )
-    require(set(over).isdisjoint(setting.values), "a named value cannot be summed")
+    require(len(f.generic_among(over).difference(setting.values)) == len(over), "a sum needs distinct generic values")
 
     def doubts(formula: Formula) -> list[Requirement]:
-        return [
-            x for x in requirements(setting, formula) if not is_guaranteed(x._replace(over=x.over | {*over}), known)
-        ]
+        return [risk for risk in requirements(setting, formula) if not is_guaranteed(risk.under(over), known)]
 
-    def sign(formula: Formula) -> int:
+    def sign(formula: Formula) -> Sign:
         return min(forms.sign(forms.of(formula, case)) for case in forms.cases(f.in_order(formula.free))[1])
 
     open_risks = doubts(multiplier)
@@ -120,6 +106,8 @@ def strength_of(part: Part, forms: NormalForm, known: Sequence[Requirement]) -> 
         if source:
             require(sign(source.a) and sign(source.b) == POSITIVE, "Gibbs' inequality needs positive numbers")
             open_risks, strict = open_risks + doubts(f.Mul(source)), False
-        require(all(sign(risk.formula) == POSITIVE for risk in open_risks), "a part may be undefined")
+        for risk in open_risks:
+            is_generic = forms.held.isdisjoint(f.subformulas(risk.formula))
+            require(is_generic and sign(risk.formula) == POSITIVE, "a part may be undefined")
     require(sign_where_defined(setting, multiplier) or sign(multiplier), "a multiplier may be negative")
     return POSITIVE if strict else NONNEGATIVE

@@ -6,10 +6,13 @@ from fractions import Fraction
 from numbers import Rational
 from typing import NamedTuple
 
-from gmproofs.algebra.claims import Claim, Independent, Relation
+from gmproofs.algebra.claims import Claim, Independent, Relation, is_equation
+from gmproofs.algebra.formulas import Entropy, Formula
 from gmproofs.algebra.models import Setting
-from gmproofs.kernel.identities import entropy_coefficients
+from gmproofs.kernel.definedness import requirements
+from gmproofs.kernel.forms.normal_form import NormalForm
 from gmproofs.kernel.proofs import Proof, Rejected, require, require_setting
+from gmproofs.kernel.rules.identities import without_model
 
 Form = Mapping[frozenset[str], Fraction | int]  # the sum of form[S] H(S)
 
@@ -34,18 +37,28 @@ def information(claim: Independent) -> Form:
     return combination([(1, {a | c: 1}), (1, {b | c: 1}), (-1, {a | b | c: 1}), (-1, {c: 1})])
 
 
+def entropy_form(setting: Setting, formula: Formula) -> Form:
+    """The form that the formula equals wherever it is defined."""
+    forms, form = NormalForm(without_model(setting)), {}
+    for monomial, number in forms.read(formula)[0].items():
+        variables = tuple(value.variable for atom, _ in monomial if atom.kind == "sum" for value in atom.own)
+        require(forms.of(Entropy(tuple(dict.fromkeys(variables))), {}) == {monomial: -1}, "a term is no entropy")
+        form[frozenset(variables)] = Fraction(-number)
+    return form
+
+
 def slack(setting: Setting, claim: Claim) -> Form:
     """A form that the claim makes nonnegative: -I(A; B | C), or the larger side less the smaller."""
     if isinstance(claim, Independent):
         return combination([(-1, information(claim))])
-    if isinstance(claim, Relation) and (form := entropy_coefficients(setting, claim.gap)) is not None:
-        return combination([(1, form)])
-    raise Rejected("not a linear fact about entropies")
+    if not isinstance(claim, Relation) or requirements(setting, claim.gap):
+        raise Rejected("not a relation that is defined everywhere")
+    return entropy_form(setting, claim.gap)
 
 
 def signs(claim: Claim) -> tuple[int, ...]:
     """An equation makes both its slack and the negative of that nonnegative."""
-    return (1, -1) if isinstance(claim, Relation) and claim.operator == "=" else (1,)
+    return (1, -1) if is_equation(claim) else (1,)
 
 
 def shannon(setting: Setting, claim: Independent | Relation, certificates: Sequence[Certificate]) -> Proof:

@@ -7,8 +7,8 @@ from gmproofs.algebra.claims import Claim, Independent, Relation
 from gmproofs.algebra.formulas import ZERO, Entropy, Mul, Number, sum_of
 from gmproofs.algebra.models import Setting, Unconstrained
 from gmproofs.kernel.proofs import Proof, Rejected, require, require_setting
-from gmproofs.kernel.semigraphoid import independence
-from gmproofs.kernel.shannon import Form, combination, information, slack
+from gmproofs.kernel.rules.semigraphoid import independence
+from gmproofs.kernel.rules.shannon import Form, combination, information, slack
 
 
 def nonnegative(form: Form) -> Relation:

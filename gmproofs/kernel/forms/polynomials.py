@@ -8,21 +8,12 @@ from typing import Any
 
 from flint import fmpq, fmpq_mpoly_ctx
 
-from gmproofs.algebra.atoms import (
-    ANY,
-    NONNEGATIVE,
-    POSITIVE,
-    Atom,
-    Event,
-    Monomial,
-    Polynomial,
-    Rational,
-    alone,
-    compound,
-)
+from gmproofs.algebra.atoms import Atom, Event, Monomial, Polynomial, Rational, alone, compound
+from gmproofs.algebra.formulas import ANY, NONNEGATIVE, POSITIVE, Sign
 from gmproofs.deadline import tick
 from gmproofs.errors import OutOfReach
-from gmproofs.kernel.numbers import prime_powers, whole_power
+from gmproofs.kernel.evaluator.numbers import as_fraction, prime_powers, whole_power
+from gmproofs.kernel.signs import sign_of_sum
 
 Factors = dict[Atom, Rational]
 _MOST_TERMS = 20_000
@@ -38,7 +29,7 @@ def constant(number: Rational) -> Polynomial:
 
 
 def _rational(number: fmpq) -> Rational:
-    return int(number.p) if number.q == 1 else Fraction(int(number.p), int(number.q))
+    return int(number.p) if number.q == 1 else as_fraction(number)
 
 
 def as_constant(polynomial: Polynomial) -> Rational | None:
@@ -59,15 +50,13 @@ def scale(polynomial: Polynomial, factor: Rational) -> Polynomial:
     return {monomial: coefficient * factor for monomial, coefficient in polynomial.items() if factor}
 
 
-def evident_sign(polynomial: Polynomial) -> int:
+def evident_sign(polynomial: Polynomial) -> Sign:
     """The sign, if every term shows it."""
-    signs = [
-        min((max(atom.sign, int(exponent % 2 == 0)) for atom, exponent in monomial), default=POSITIVE)
-        if coefficient > 0
-        else ANY
-        for monomial, coefficient in polynomial.items()
-    ]
-    return ANY if ANY in signs else max(signs, default=NONNEGATIVE)
+
+    def of_monomial(monomial: Monomial) -> Sign:
+        return min((atom.sign or (ANY if k % 2 else NONNEGATIVE) for atom, k in monomial), default=POSITIVE)
+
+    return sign_of_sum([of_monomial(monomial) if number > 0 else ANY for monomial, number in polynomial.items()])
 
 
 def lowered(monomial: Monomial, divisor: Iterable[tuple[Atom, Rational]]) -> Monomial:
@@ -96,13 +85,13 @@ def _irreducible(polynomial: Polynomial) -> tuple[Fraction, list[tuple[Polynomia
         return tuple((a, _rational(fmpq(k, unit))) for (a, unit), k in zip(units.items(), vector, strict=True) if k)
 
     factors = [({monomial(vector): _rational(c) for vector, c in part.terms()}, int(k)) for part, k in parts]
-    return Fraction(_rational(content)), factors
+    return as_fraction(content), factors
 
 
 class Polynomials:
     def __init__(self) -> None:
         self.events: list[Event] = []
-        self.bounds: list[tuple[Polynomial, int]] = []  # polynomials known to have these signs
+        self.bounds: list[tuple[Polynomial, Sign]] = []  # polynomials known to have these signs
 
     def multiply(self, polynomials: Iterable[Polynomial]) -> Polynomial:
         listed = list(polynomials)
@@ -175,14 +164,7 @@ class Polynomials:
             powers[group] = powers.get(group, 0) + multiplicity
         return number, dict(lowered(tuple(powers.items()), ((atom, -k) for atom, k in common.items())))
 
-    def reduced(self, polynomial: Polynomial) -> Polynomial:
-        """Over a common denominator, in lowest terms."""
-        if not any(atom.kind == "group" for monomial in polynomial for atom, _ in monomial):
-            return polynomial
-        number, powers = self.factor(polynomial)
-        return self._term([(tuple(powers.items()), number)]) if number else {}
-
-    def _orientation(self, atom: Atom) -> tuple[int, int]:
+    def _orientation(self, atom: Atom) -> tuple[int, Sign]:
         """A direction (1 or -1; 0 if there is none), and the known sign of the atom times it."""
         if atom.sign != ANY:
             return 1, atom.sign
@@ -200,7 +182,7 @@ class Polynomials:
         of_reals = atom.kind == "group" and all(a.kind == "real" for monomial, _ in atom.body for a, _ in monomial)
         return of_reals or atom.kind in ("real", "function") or self._orientation(atom)[1] == POSITIVE
 
-    def sign(self, polynomial: Polynomial) -> int:
+    def sign(self, polynomial: Polynomial) -> Sign:
         if evident := evident_sign(polynomial):
             return evident
         number, powers = self.factor(polynomial)

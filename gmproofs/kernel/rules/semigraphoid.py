@@ -5,13 +5,11 @@ The first three are facts about I(A; B | C) = H(A, C) + H(B, C) - H(A, B, C) - H
 
 from gmproofs.algebra.claims import Independent
 from gmproofs.algebra.models import Setting
-from gmproofs.kernel.proofs import Proof, Rejected, require, require_setting
+from gmproofs.kernel.proofs import Proof, claim_of, require, require_setting
 
 
 def independence(proof: Proof) -> Independent:
-    if not isinstance(proof.claim, Independent):
-        raise Rejected("the premise is not an independence")
-    return proof.claim
+    return claim_of(proof, Independent)
 
 
 def trivial(setting: Setting, claim: Independent) -> Proof:

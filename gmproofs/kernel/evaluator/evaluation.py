@@ -7,11 +7,11 @@ from functools import cached_property
 from gmproofs.algebra.formulas import Constant, Function, Real, Sign
 from gmproofs.algebra.models import Directed, Factored, Setting, Tabulated
 from gmproofs.algebra.worlds import Table, World
-from gmproofs.kernel import numbers
-from gmproofs.kernel.elimination import Row, picker, project
-from gmproofs.kernel.numbers import Exact, Undefined
+from gmproofs.kernel.evaluator import numbers
+from gmproofs.kernel.evaluator.elimination import Row, picker, project
+from gmproofs.kernel.evaluator.numbers import Exact, Undefined
+from gmproofs.kernel.evaluator.semantics import Semantics
 from gmproofs.kernel.proofs import require
-from gmproofs.kernel.semantics import Semantics
 
 
 class Evaluator(Semantics):

@@ -4,13 +4,13 @@ from collections.abc import Collection, Sequence
 from itertools import combinations
 from typing import NamedTuple, TypeGuard
 
-from gmproofs.algebra.atoms import POSITIVE
-from gmproofs.algebra.claims import Factorizes, Relation
-from gmproofs.algebra.formulas import Formula, Probability, Value, Values, in_order
+from gmproofs.algebra.claims import Factorizes, is_equation
+from gmproofs.algebra.formulas import POSITIVE, Formula, Probability, Value, Values, flattened, in_order
 from gmproofs.algebra.graph import Graph
 from gmproofs.algebra.models import Setting
-from gmproofs.kernel.domains import flattened, requirements, sign_where_defined
+from gmproofs.kernel.definedness import requirements
 from gmproofs.kernel.proofs import Proof
+from gmproofs.kernel.signs import sign_where_defined
 
 
 class _Factor(NamedTuple):
@@ -21,7 +21,7 @@ class _Factor(NamedTuple):
 def from_product(equation: Proof) -> Proof | None:
     """The equation has one value of each variable, and one probability of them all above the line."""
     setting, claim = equation.setting, equation.claim
-    if not isinstance(claim, Relation) or claim.operator != "=":
+    if not is_equation(claim):
         return None
     values = in_order(claim.gap.free.difference(setting.values))
     if len(_variables(values)) < len(values):

@@ -1,15 +1,12 @@
 """Summing a normal form over values, for any number of states at once."""
 
-from collections.abc import Callable, Container, Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
 from itertools import chain, count, groupby, permutations, product
 from math import factorial, prod
-from typing import TypeVar
 
 from gmproofs.algebra.atoms import (
-    NONNEGATIVE,
     OPEN,
-    POSITIVE,
     SEALED,
     Atom,
     Event,
@@ -22,33 +19,19 @@ from gmproofs.algebra.atoms import (
     state_of,
     tallest,
 )
-from gmproofs.algebra.formulas import Value, Values
+from gmproofs.algebra.formulas import NONNEGATIVE, POSITIVE, Value, Values
 from gmproofs.errors import OutOfReach
-from gmproofs.kernel.polynomials import Factors, Polynomials, ZeroDivisor, add, constant, evident_sign, lowered, scale
-
-Name = TypeVar("Name", bound=Hashable)
-
-
-def components(scopes: Sequence[Iterable[Name]], held: Container[Name]) -> Iterator[list[int]]:
-    """The places of the scopes, grouped so that two groups share only names that are held fixed."""
-    users: dict[Name, list[int]] = {}
-    for place, scope in enumerate(scopes):
-        for name in scope:
-            if name in users:
-                users[name].append(place)
-            elif name not in held:
-                users[name] = [place]
-    placed = [False] * len(scopes)
-    for start in range(len(scopes)):
-        if not placed[start]:
-            placed[start], group = True, [start]
-            for place in group:
-                for name in scopes[place]:
-                    for other in users.pop(name, ()):
-                        if not placed[other]:
-                            placed[other] = True
-                            group.append(other)
-            yield group
+from gmproofs.kernel.components import components
+from gmproofs.kernel.forms.polynomials import (
+    Factors,
+    Polynomials,
+    ZeroDivisor,
+    add,
+    constant,
+    evident_sign,
+    lowered,
+    scale,
+)
 
 
 def delta(left: Value, right: Value) -> Polynomial:

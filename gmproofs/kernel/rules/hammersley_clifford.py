@@ -9,7 +9,7 @@ from gmproofs.algebra.graph import Graph
 from gmproofs.algebra.models import Setting
 from gmproofs.deadline import tick
 from gmproofs.kernel.proofs import Proof, require, require_setting
-from gmproofs.kernel.semigraphoid import independence, require_positive
+from gmproofs.kernel.rules.semigraphoid import independence, require_positive
 
 
 def pairwise_markov(graph: Graph) -> Iterator[Independent]:

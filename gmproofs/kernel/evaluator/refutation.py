@@ -26,11 +26,11 @@ from gmproofs.algebra.graph import Graph
 from gmproofs.algebra.models import Setting
 from gmproofs.algebra.worlds import World
 from gmproofs.errors import OutOfReach
-from gmproofs.kernel.elimination import UNIT, multiply, picker, project
-from gmproofs.kernel.evaluation import Evaluator
-from gmproofs.kernel.numbers import Exact, Undefined, prime_powers, sign
-from gmproofs.kernel.semantics import Point
-from gmproofs.kernel.sums import components
+from gmproofs.kernel.components import components
+from gmproofs.kernel.evaluator.elimination import UNIT, multiply, picker, project
+from gmproofs.kernel.evaluator.evaluation import Evaluator
+from gmproofs.kernel.evaluator.numbers import Exact, Undefined, prime_powers, sign
+from gmproofs.kernel.evaluator.semantics import Point
 
 SIGNS_THAT_HOLD = {"=": (0,), "<=": (-1, 0), ">=": (0, 1), "<": (-1,), ">": (1,)}
 _MOST_POINTS = 20_000

@@ -14,8 +14,8 @@ from gmproofs.algebra.worlds import Table
 from gmproofs.deadline import tick
 from gmproofs.errors import OutOfReach
 from gmproofs.kernel.derivatives import derivative
-from gmproofs.kernel.elimination import Row, eliminate, multiply, project
-from gmproofs.kernel.numbers import Undefined
+from gmproofs.kernel.evaluator.elimination import Row, eliminate, multiply, project
+from gmproofs.kernel.evaluator.numbers import Undefined
 
 Point = Mapping[Value, int]
 States = tuple[tuple[str, int], ...]

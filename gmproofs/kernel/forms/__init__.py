@@ -1,0 +1,1 @@
+"""The normal form, in four layers: polynomials, sums, marginals and whole formulas."""

@@ -1,0 +1,76 @@
+"""The sign of a formula wherever it is defined, read off its shape. This holds with zeros too."""
+
+from gmproofs.algebra import formulas as f
+from gmproofs.algebra.formulas import ANY, NONNEGATIVE, POSITIVE, Formula, Sign
+from gmproofs.algebra.models import Setting
+
+
+def sign_where_defined(setting: Setting, formula: Formula) -> Sign:
+    def sign(part: Formula) -> Sign:
+        return sign_where_defined(setting, part)
+
+    match formula:
+        case f.Number(number):
+            return POSITIVE if number > 0 else NONNEGATIVE if number == 0 else ANY
+        case f.Probability() | f.Apply() | f.Real():
+            assumed = (known for other, known in setting.assumed_signs if _speaks_for(other, formula))
+            return max([_declared_sign(setting, formula), *assumed])
+        case f.Card() | f.Constant() | f.Call("exp" | "factorial"):
+            return POSITIVE
+        case f.Delta() | f.StateOf() | f.Call("delta") | f.Entropy() | f.Information():
+            return NONNEGATIVE
+        case f.Add((f.ONE, f.Mul((f.MINUS_ONE, f.Delta() | f.Probability())))):
+            return NONNEGATIVE
+        case f.Add(terms):
+            return sign_of_sum(list(map(sign, terms)))
+        case f.Call("sqrt", base):
+            return max(sign(base), NONNEGATIVE)
+        case f.Power(base, exponent):
+            return max(sign(base), NONNEGATIVE if isinstance(exponent, f.Number) and exponent.value % 2 == 0 else ANY)
+        case f.Expectation():
+            return sign(formula.definition)
+        case f.Sum(values, body) if f.is_one_each(values):
+            return min(map(sign, _unweighted(setting, values, body)), default=POSITIVE)
+        case f.Mul() | f.Div() | f.Sum() | f.Product():
+            return min(map(sign, formula.parts), default=POSITIVE)
+    return ANY
+
+
+def sign_of_sum(signs: list[Sign]) -> Sign:
+    return ANY if ANY in signs else max(signs, default=NONNEGATIVE)
+
+
+def _unweighted(setting: Setting, values: f.Values, body: Formula) -> list[Formula]:
+    """The factors, less some that are positive together in one term: a distribution of the values, or potentials."""
+    factors = list(body.factors if isinstance(body, f.Mul) else [body])
+    match factors:
+        case [f.Probability(event, given, do), *rest] if set(values) == set(event):
+            return rest if f.is_one_each(values + given + do) else factors
+    potentials = setting.model.factors
+    return [
+        x for x in factors if not (isinstance(x, f.Apply) and x.function in potentials and {*x.arguments} <= {*values})
+    ]
+
+
+def _declared_sign(setting: Setting, formula: f.Probability | f.Apply | f.Real) -> Sign:
+    if isinstance(formula, f.Real):
+        return setting.reals.get(formula.name, ANY)
+    if isinstance(formula, f.Apply):
+        return POSITIVE if setting.positive and formula.function in setting.model.factors else formula.function.sign
+    observed = (value.variable not in setting.model.hidden for value in formula.event + formula.given)
+    is_positive = setting.positive and formula.distribution == "p" and _is_plain(formula) and all(observed)
+    return POSITIVE if is_positive or not formula.event else NONNEGATIVE
+
+
+def _is_plain(probability: f.Probability) -> bool:
+    return not probability.do and f.is_one_each({*probability.event, *probability.given})
+
+
+def _speaks_for(general: Formula, formula: Formula) -> bool:
+    """The sign that `general` has at all its values is also the formula's."""
+    if isinstance(general, f.Probability) and isinstance(formula, f.Probability):
+        is_marginal = set(f.variables_of(formula)) <= set(f.variables_of(general))
+        return is_marginal and general.distribution == formula.distribution and _is_plain(formula)
+    if isinstance(general, f.Apply) and isinstance(formula, f.Apply):
+        return general.function == formula.function
+    return general == formula
