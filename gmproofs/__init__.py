@@ -17,8 +17,8 @@ if TYPE_CHECKING:
         check_topic,
     )
     from gmproofs.errors import InputError, InternalError, OutOfReach
-    from gmproofs.report.counterexamples import Counterexample
-    from gmproofs.report.verdicts import Report, Verdict
+    from gmproofs.report.reports import Report
+    from gmproofs.report.verdicts import Counterexample, Verdict
     from gmproofs.running import check
     from gmproofs.session import DGM, UGM, FactorGraph, Unconstrained
     from gmproofs.symbolic.exponential_family import ExponentialFamily
@@ -46,7 +46,7 @@ _HOMES = (
     "errors",
     "running",
     "report.verdicts",
-    "report.counterexamples",
+    "report.reports",
     "session",
     "checkers",
     "symbolic.expressions",

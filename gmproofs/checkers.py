@@ -13,8 +13,9 @@ from gmproofs.errors import InputError
 from gmproofs.graphs.functions import is_tree
 from gmproofs.language.theorems import NoInstance, Theorem
 from gmproofs.nodes import NodeNames, converted
-from gmproofs.report.verdicts import Report, Verdict
-from gmproofs.running import check_theorems, shipped_theorems
+from gmproofs.report.reports import Report
+from gmproofs.report.verdicts import Verdict
+from gmproofs.running import check, shipped_theorems
 from gmproofs.running.inputs import Input, read_file
 from gmproofs.session import Unconstrained
 
@@ -76,7 +77,7 @@ def check_theorem(name: str, graph: Any = None, /, **bindings: Any) -> Report:
                 pinned[variable] = value
             else:
                 raise InputError(f"{name} cannot take {variable}={value!r}; it has {theorem.ranges or 'no `for` line'}")
-        report.entries += check_theorems(path, [name], pinned).entries
+        report.entries += check(path, theorems=[name], bindings=pinned).entries
     return report
 
 
@@ -86,11 +87,11 @@ def check_topic(topic: str, graph: Any = None, /, **options: Any) -> Report:
     if topic not in topics:
         raise InputError(f"there is no topic {topic!r}; choose from {', '.join(topics)}")
     if graph is None:
-        return check_theorems(topics[topic], **options)
+        return check(topics[topic], **options)
     report, theorems = Report(), _theorems(topics[topic])
     for copy, _ in _graphs(graph):
         if names := [one.name for one in theorems if _takes(one, copy) and _has_instance(one, copy)]:
-            report.entries += check_theorems(topics[topic], names, {"G": copy}, **options).entries
+            report.entries += check(topics[topic], theorems=names, bindings={"G": copy}, **options).entries
     if not report.entries:
         raise InputError(f"no theorem of {topic!r} speaks of such a graph; leave the graph out, or try another topic")
     return report
@@ -123,4 +124,4 @@ def _has_instance(theorem: Theorem, graph: Graph) -> bool:
 
 
 def _headline(names: list[str], bindings: Mapping[str, Graph | str | int], options: Mapping[str, Any]) -> Verdict:
-    return check_theorems(shipped_theorems() / "headline.gm", names, bindings, **options).verdict
+    return check(shipped_theorems() / "headline.gm", theorems=names, bindings=bindings, **options).verdict

@@ -7,25 +7,19 @@ import os
 import signal
 import sys
 import traceback
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from time import monotonic
-from typing import TextIO
 
 from gmproofs.errors import InputError
-from gmproofs.report import terminal
-from gmproofs.report.accounts import entry_account
-from gmproofs.report.blocks import Block, Heading, Line, printable
-from gmproofs.report.json_output import report_json
-from gmproofs.report.tallies import Fault
-from gmproofs.report.verdicts import AS_STATED, BAD_INPUT, INTERNAL_ERROR, INTERRUPTED, Report, Skip, Verdict
+from gmproofs.report.blocks import Heading, Line, printable
+from gmproofs.report.reports import AS_STATED, BAD_INPUT, INTERNAL_ERROR, INTERRUPTED, entry_account
+from gmproofs.report.screen import Screen, print_blocks
 from gmproofs.running import require_positive
-from gmproofs.running.inputs import Input, read_inputs, shipped_theorems
+from gmproofs.running.inputs import read_inputs, reading_of, shipped_theorems
 from gmproofs.running.runs import Run
-from gmproofs.running.sweeps import DEFAULT_TIMEOUT, Options
+from gmproofs.running.tasks import DEFAULT_TIMEOUT, Options
 
 BROKEN_PIPE = 141
-QUIET_SECONDS = 1.0  # before progress is shown
 EXIT_STATUSES = """exit status: 0 every claim came out as stated; 1 some claim came out the other way;
 2 bad input or usage; 3 none wrong, some unknown or skipped; 4 internal error; 130 interrupted"""
 
@@ -67,13 +61,7 @@ def _parse(arguments: Sequence[str] | None) -> argparse.Namespace:
     add("--explain", action="store_true", help="show each proof or counterexample")
     add("--cross-check", action="store_true", help="confirm proofs by expansion at 2 and 3 states")
     add("--states", type=int, metavar="K", help="fix the variables that have no `states` line")
-    add(
-        "--timeout",
-        type=float,
-        default=DEFAULT_TIMEOUT,
-        metavar="S",
-        help="seconds per instance (default: 30)",
-    )
+    add("--timeout", type=float, default=DEFAULT_TIMEOUT, metavar="S", help="seconds per instance (default: 30)")
     add("--jobs", "-j", type=int, default=1, metavar="N", help="worker processes (default: 1)")
     add("--preamble", type=Path, metavar="FILE", help="put this file's lines before every input")
     add("--every-display", action="store_true", help="check each displayed formula of .tex and .md files")
@@ -94,7 +82,7 @@ def _parse(arguments: Sequence[str] | None) -> argparse.Namespace:
 def _check(options: argparse.Namespace) -> int:
     sources = options.paths + (["\n".join(options.text)] if options.text else [])
     inputs = read_inputs(sources or [_shipped()], options.preamble, options.states, options.every_display)
-    screen = _Screen(options.explain, options.json)
+    screen = Screen(options.explain, options.json)
     diagnosed = ("show", "refute") if options.explain or options.html else ("show",)
     run = Run(Options(options.timeout, options.cross_check, diagnosed), screen.show_new, screen.show_progress)
     report = run.check(inputs, options.theorem, options.jobs)
@@ -105,7 +93,7 @@ def _check(options: argparse.Namespace) -> int:
         except OSError as error:
             report.entries.append(InputError(f"cannot write {options.html} ({error.strerror}); check the path"))
     screen.show_new(report)
-    print(json.dumps(report_json(report, options.explain)) if options.json else report.summary, flush=True)
+    print(json.dumps(report.as_json(options.explain)) if options.json else report.summary, flush=True)
     return report.exit_status
 
 
@@ -117,52 +105,12 @@ def _shipped() -> Path:
 def _list(options: argparse.Namespace) -> int:
     status = AS_STATED
     for source in read_inputs(options.paths or [_shipped()]):
-        theorems, problems, _ = source.reading if isinstance(source, Input) else ([], [source], ())
+        theorems, problems, _ = reading_of(source)
         if theorems:
             width = max(len(theorem.name) for theorem in theorems)
             rows = (Line(f"  {theorem.name:<{width}}  {theorem.title}".rstrip()) for theorem in theorems)
-            _print([Heading(theorems[0].file), *rows], sys.stdout)
+            print_blocks([Heading(theorems[0].file), *rows], sys.stdout)
         for problem in problems:
             status = BAD_INPUT
-            _print(entry_account(problem, explain=False), sys.stderr)
+            print_blocks(entry_account(problem, explain=False), sys.stderr)
     return status
-
-
-def _print(blocks: Iterable[Block], stream: TextIO) -> None:
-    colour = stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
-    print(*terminal.lines(blocks, colour), sep="\n", file=stream, flush=True)
-
-
-class _Screen:
-    """Prints results as they come, and a line of progress when they are slow to."""
-
-    def __init__(self, explain: bool, as_json: bool) -> None:
-        self.explain, self.as_json = explain, as_json
-        self.shown = 0
-        self.file = ""
-        self.start = monotonic()
-        self.progress_width = 0
-
-    def show_new(self, report: Report) -> None:
-        self.clear_progress()
-        for entry in report.entries[self.shown :]:
-            self.shown += 1
-            is_result = isinstance(entry, Verdict | Skip)
-            if self.as_json and not isinstance(entry, Fault):
-                continue
-            if isinstance(entry, Verdict) and entry.file != self.file:
-                self.file = entry.file
-                _print([Heading(self.file)], sys.stdout)
-            _print(entry_account(entry, self.explain), sys.stdout if is_result else sys.stderr)
-
-    def show_progress(self, theorem: str, instances: int) -> None:
-        seconds = monotonic() - self.start
-        if seconds > QUIET_SECONDS and sys.stderr.isatty():
-            line = f"{printable(theorem)[:40]}: {instances:,} checked, {seconds:.0f} s"
-            print(f"\r{line:<{self.progress_width}}", end="", file=sys.stderr, flush=True)
-            self.progress_width = max(self.progress_width, len(line))
-
-    def clear_progress(self) -> None:
-        if self.progress_width:
-            print(f"\r{' ' * self.progress_width}\r", end="", file=sys.stderr, flush=True)
-            self.progress_width = 0

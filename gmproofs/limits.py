@@ -1,5 +1,10 @@
 """Bounds on input, each far above real use. Past one, the input is refused at once."""
 
+from operator import index
+from typing import SupportsIndex
+
+from gmproofs.errors import InputError
+
 FILE_BYTES = 20_000_000
 NESTING = 80  # brackets, sums and other constructs inside one another, as written
 MACRO_DEPTH = 2_000  # macros inside macros, recursion included
@@ -14,3 +19,9 @@ EDGES = 2_000_000
 GRAPH_NODES = 7  # in `dags(n)` and `graphs(n)`
 TREE_NODES = 16  # in `trees(n)`
 FAMILY = 5_000_000  # members of `subsets(S)`, `subgraphs(G)`, `dags(S)` and the like
+
+
+def state_count(count: object) -> int:
+    if not (isinstance(count, SupportsIndex) and 1 <= index(count) <= STATES):
+        raise InputError(f"a variable has from 1 to {STATES:,} states, not {count!r}; use a number in that range")
+    return index(count)

@@ -9,7 +9,7 @@ from typing import Any
 from gmproofs import limits
 from gmproofs.algebra.graph import Graph
 from gmproofs.errors import InputError
-from gmproofs.graphs.functions import cycle, is_acyclic, undirected
+from gmproofs.graphs.functions import require_acyclic, undirected
 
 
 class NodeNames:
@@ -76,10 +76,7 @@ def converted(graph: Any, directed: bool | None = None) -> tuple[Graph, NodeName
         raise InputError(f"an edge joins {loops[0]} to itself; remove it")
     if not graph.is_directed():
         return undirected(names.variables, edges), names
-    dag = Graph(names.variables, edges, directed=True)
-    if not is_acyclic(dag):
-        raise InputError(f"the graph has the cycle {' -> '.join(cycle(dag))}; remove one of these edges")
-    return dag, names
+    return require_acyclic(Graph(names.variables, edges, directed=True)), names
 
 
 def factor_scopes(graph: Any, factors: Iterable[Hashable] | None) -> tuple[dict[str, tuple[str, ...]], NodeNames]:

@@ -66,6 +66,13 @@ class Outcome:
         return (*self.steps, self.ends) if self.ends else self.steps
 
     @property
+    def refuted_parts(self) -> dict[int, "Outcome"]:
+        """The refuted steps by index or, when every step stands, the chain's refuted ends."""
+        parts = dict(enumerate(self.steps or (self,)))
+        refuted = {index: part for index, part in parts.items() if part.status == "refuted"}
+        return {len(parts): self.ends} if not refuted and self.ends and self.ends.status == "refuted" else refuted
+
+    @property
     def status(self) -> Status:
         if not self.steps:
             return "proved" if self.proof else "refuted" if self.refutation else "unknown"

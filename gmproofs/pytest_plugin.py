@@ -10,7 +10,7 @@ import pytest
 
 if TYPE_CHECKING:
     from gmproofs.errors import InputError
-    from gmproofs.report.verdicts import Report
+    from gmproofs.report.reports import Report
     from gmproofs.running.inputs import Input
 
 
@@ -27,10 +27,10 @@ def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Col
 class TheoremFile(pytest.File):
     def collect(self) -> Iterator[pytest.Item]:
         """Bad input is a failing test, since a collection error would stop all the others."""
-        from gmproofs.running.inputs import Input, read_inputs
+        from gmproofs.running.inputs import read_inputs, reading_of
 
         for source in read_inputs([self.path]):
-            theorems, problems, _ = source.reading if isinstance(source, Input) else ([], [source], ())
+            theorems, problems, _ = reading_of(source)
             for index, theorem in enumerate(theorems):
                 yield TheoremTest.from_parent(self, name=theorem.name, line=theorem.line, source=source, index=index)
             for problem in problems:
@@ -53,7 +53,7 @@ class TheoremTest(pytest.Item):
     def _check(self) -> Report:
         from gmproofs.running.inputs import Input
         from gmproofs.running.runs import Run
-        from gmproofs.running.sweeps import DEFAULT_TIMEOUT, Options
+        from gmproofs.running.tasks import DEFAULT_TIMEOUT, Options
 
         option = self.config.option
         run = Run(Options(option.gm_timeout or DEFAULT_TIMEOUT, option.gm_cross_check))

@@ -24,22 +24,23 @@ from gmproofs.algebra.graph import Graph
 from gmproofs.algebra.printing import quoted
 from gmproofs.deadline import Deadline, OutOfTime
 from gmproofs.errors import InputError, OutOfReach
+from gmproofs.language.files import read_theorems
 from gmproofs.language.names import resolve_value
+from gmproofs.language.snippets import read_claim, read_formula
 from gmproofs.language.source import Source
-from gmproofs.language.theorems import read_claim, read_formula, read_theorems
 from gmproofs.language.tokens import read_lines
 from gmproofs.nodes import NodeNames, converted, factor_scopes
 from gmproofs.report.verdicts import Verdict
 from gmproofs.running import check_claim, require_positive
-from gmproofs.running.sweeps import DEFAULT_TIMEOUT
+from gmproofs.running.tasks import DEFAULT_TIMEOUT
 from gmproofs.search.simplifying import simplified
 from gmproofs.symbolic.calculus import closed_form
 
 if TYPE_CHECKING:
     import sympy as sp
 
+    from gmproofs.symbolic.expanding import Expander
     from gmproofs.symbolic.reading import Reader
-    from gmproofs.symbolic.writing import Writer
 
 States = int | Mapping[Any, int] | None
 _DECLARABLE = ("dist", "function", "real", "values")
@@ -126,7 +127,7 @@ class Model:
     def simplify(self, formula: Any, *, timeout: float = DEFAULT_TIMEOUT) -> sp.Expr:
         """The normal form, in the model's own factors: equal to the formula wherever that is defined."""
 
-        def normal_form(writer: Writer, setting: models.Setting, read: Formula) -> sp.Expr:
+        def normal_form(writer: Expander, setting: models.Setting, read: Formula) -> sp.Expr:
             return writer.expression(simplified(setting, closed_form(setting, read)))
 
         return self._written(formula, normal_form, timeout)
@@ -149,13 +150,8 @@ class Model:
 
     def _counts(self, states: States) -> dict[str, int]:
         if isinstance(states, Mapping):
-            counts = {self._names.one(node): count for node, count in states.items()}
-        else:
-            counts = {} if states is None else dict.fromkeys(self._names.variables, states)
-        for count in counts.values():
-            if not (hasattr(count, "__index__") and 1 <= count <= limits.STATES):
-                raise InputError(f"a variable cannot have {count!r} states; give from 1 to {limits.STATES:,}")
-        return {name: int(count) for name, count in counts.items()}
+            return {self._names.one(node): limits.state_count(count) for node, count in states.items()}
+        return {} if states is None else dict.fromkeys(self._names.variables, limits.state_count(states))
 
     def _claim(self, claim: Any) -> tuple[models.Setting, Claim | Chain]:
         if isinstance(claim, str):
@@ -175,17 +171,17 @@ class Model:
     def _written(
         self,
         formula: Any,
-        write: Callable[[Writer, models.Setting, Formula], sp.Expr],
+        write: Callable[[Expander, models.Setting, Formula], sp.Expr],
         timeout: float = DEFAULT_TIMEOUT,
     ) -> sp.Expr:
-        from gmproofs.symbolic.writing import Writer
+        from gmproofs.symbolic.expanding import Expander
 
         reader = self._reader()
         try:
             with Deadline(timeout):
                 is_text = isinstance(formula, str)
                 read = read_formula(formula, self.setting, self._graph) if is_text else reader.formula(formula)
-                return write(Writer(reader.setting, reader.symbols), reader.setting, read)
+                return write(Expander(reader.setting, reader.symbols), reader.setting, read)
         except OutOfTime:
             raise OutOfReach(f"the formula was not finished in {timeout:g} s") from None
 

@@ -1,7 +1,8 @@
 """Settings and claims from text, for tests that call the kernel directly."""
 
+from gmproofs.language.files import read_theorems
+from gmproofs.language.snippets import read_claim, read_formula
 from gmproofs.language.source import Source
-from gmproofs.language.theorems import read_claim, read_formula, read_theorems
 
 __all__ = ["read_claim", "read_formula", "read_setting"]
 

@@ -3,6 +3,7 @@
 import ast
 from pathlib import Path
 
+import networkx as nx
 import pytest
 
 PACKAGE = Path(__file__).parents[1] / "gmproofs"
@@ -24,7 +25,8 @@ KERNEL_LIBRARIES = {
 
 
 def nodes(folder):
-    return [node for path in folder.rglob("*.py") for node in ast.walk(ast.parse(path.read_text(encoding="utf-8")))]
+    paths = folder.rglob("*.py") if folder.is_dir() else [folder]
+    return [node for path in paths for node in ast.walk(ast.parse(path.read_text(encoding="utf-8")))]
 
 
 def imports(folder):
@@ -44,6 +46,25 @@ def calls(folder):
 def test_imports_run_one_way(package):
     used = {name[1] for name in imports(PACKAGE / package) if name[0] == "gmproofs"}
     assert used <= MAY_IMPORT[package] | EVERYONE | {package}
+
+
+def test_no_module_imports_itself_by_way_of_others():
+    """Imports inside functions count too."""
+    modules = {path.relative_to(PACKAGE.parent).with_suffix("").parts: path for path in PACKAGE.rglob("*.py")}
+    graph = nx.DiGraph()
+    for module, path in modules.items():
+        for name in imports(path):
+            graph.add_edge(".".join(module).removesuffix(".__init__"), ".".join(name if name in modules else name[:-1]))
+    graph.remove_node("gmproofs")  # it only lists the public names
+    assert graph.has_edge("gmproofs.cli", "gmproofs.running.runs")
+    assert [group for group in nx.strongly_connected_components(graph) if len(group) > 1] == []
+
+
+@pytest.mark.parametrize(("layer", "later"), [("evaluator", {"forms", "rules"}), ("forms", {"rules"})])
+def test_the_kernel_reads_in_order(layer, later):
+    assert later.isdisjoint(
+        name[2] for name in imports(PACKAGE / "kernel" / layer) if name[:2] == ("gmproofs", "kernel")
+    )
 
 
 def test_the_kernel_has_no_input_output_or_chance():

@@ -7,12 +7,12 @@ import sympy as sp
 import gmproofs as gm
 from gmproofs.algebra.printing import text
 from gmproofs.deadline import Deadline, OutOfTime
-from gmproofs.language.theorems import read_formula
+from gmproofs.language.snippets import read_formula
 from gmproofs.symbolic.calculus import closed_form, closed_form_at
-from gmproofs.symbolic.convergence import Span
 from gmproofs.symbolic.isolation import isolated
 from gmproofs.symbolic.quadrature import confirm
 from gmproofs.symbolic.regions import Region
+from gmproofs.symbolic.spans import Span
 
 MODEL = gm.Unconstrained("X").declare("real a, m, t > 0, s > 0, z >= 0; function f(X)")
 NORMAL = "exp(-(u - {})^2 / (2 s^2)) / sqrt(2 pi s^2)"

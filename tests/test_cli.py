@@ -13,6 +13,7 @@ import pytest
 
 from gmproofs import cli
 from gmproofs.cli import main
+from gmproofs.report import screen
 
 COMMAND = [sys.executable, "-m", "gmproofs", "check"]
 TRUE, FALSE = "dag A -> B -> C; show A _||_ C | B", "dag A -> B -> C; show A _||_ C"
@@ -183,7 +184,7 @@ def test_control_characters_do_not_reach_the_terminal(run, tmp_path):
 
 
 def test_progress_is_shown_on_a_terminal_only(run, monkeypatch):
-    monkeypatch.setattr(cli, "QUIET_SECONDS", 0)
+    monkeypatch.setattr(screen, "QUIET_SECONDS", 0)
     arguments = "-e", "for n in 1..4; vars X; show n > 0", "--jobs", "2"
     assert run(*arguments)[2] == ""
     monkeypatch.setattr(sys.stderr, "isatty", lambda: True)

@@ -6,6 +6,7 @@ import networkx as nx
 import pytest
 
 from gmproofs.algebra.graph import Graph
+from gmproofs.errors import InputError
 from gmproofs.graphs import families, functions
 
 NODES = tuple("abcdefgh")
@@ -120,4 +121,5 @@ def test_rooting_agrees_with_networkx():
 
 def test_a_cycle_is_found_below_and_above_other_nodes():
     graph = Graph(NODES[:5], tuple(map(tuple, ["ba", "eb", "bc", "cd", "db"])), True)
-    assert functions.cycle(graph) == ["b", "c", "d", "b"]
+    with pytest.raises(InputError, match="the cycle b -> c -> d -> b;"):
+        functions.require_acyclic(graph)

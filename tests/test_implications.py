@@ -27,8 +27,9 @@ from gmproofs.kernel.proofs import assumed
 from gmproofs.outcomes import walk
 from gmproofs.search.implications import Implications, structure_worlds
 from gmproofs.search.implications.library import LEMMAS, derived, implications
+from gmproofs.search.implications.masks import subsets
 from gmproofs.search.implications.separations import separations
-from gmproofs.search.implications.statements import Numbering, subsets
+from gmproofs.search.implications.statements import Numbering
 
 FOUR = variables(4)
 needs_key = pytest.mark.skipif(not KEY.exists(), reason="the answer key is not beside the checkout")

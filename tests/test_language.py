@@ -10,9 +10,10 @@ from gmproofs.algebra import formulas as f
 from gmproofs.algebra.graph import Graph
 from gmproofs.algebra.models import Setting, Unconstrained
 from gmproofs.algebra.printing import text
+from gmproofs.language.files import read_theorems
 from gmproofs.language.names import resolve_value
+from gmproofs.language.snippets import read_claim
 from gmproofs.language.source import Source
-from gmproofs.language.theorems import read_claim, read_theorems
 
 DECLARED = """
 dag A -> B -> C, x_1 -> x_2 -> x_3, Theta, "two words", É

@@ -3,8 +3,8 @@
 import pytest
 
 from gmproofs.errors import InputError
+from gmproofs.language.files import read_theorems
 from gmproofs.language.source import Source
-from gmproofs.language.theorems import read_theorems
 
 
 def errors_in(source):

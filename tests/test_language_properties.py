@@ -20,8 +20,9 @@ from gmproofs.algebra.printing import text
 from gmproofs.algebra.substitution import with_parts
 from gmproofs.deadline import Deadline, OutOfTime
 from gmproofs.errors import InputError
+from gmproofs.language.files import read_theorems
+from gmproofs.language.snippets import read_claim, read_formula
 from gmproofs.language.source import Source
-from gmproofs.language.theorems import read_claim, read_formula, read_theorems
 
 NAMES = ("A", "a", "T", "H", "x_1", "x_{1,2}", "θ", "in", "sum", "exp", 'a "b" \\ %$^~', "2nd")
 FUNCTION = f.Function("f", ("A", "T"))

@@ -4,8 +4,8 @@ import pytest
 
 from gmproofs.errors import InputError
 from gmproofs.language.documents import read_document
+from gmproofs.language.files import read_theorems
 from gmproofs.language.source import Source
-from gmproofs.language.theorems import read_theorems
 
 DECLARATIONS = """for n in 4..4, t in 2..2
 vars A, B, C, X, Y, Z, Rain, w_{1:n}

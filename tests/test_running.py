@@ -12,7 +12,7 @@ import pytest
 from gmproofs.algebra.graph import Graph
 from gmproofs.errors import InputError, InternalError
 from gmproofs.outcomes import Outcome
-from gmproofs.running import check, check_theorems, sweeps, workers
+from gmproofs.running import check, sweeps, workers
 
 PAIRS = "for G in dags(2..4), a in G, b in V - {a}; dag G; "
 MIXED = f"""
@@ -135,13 +135,13 @@ def test_theorems_run_on_the_callers_graph(tmp_path):
     path = tmp_path / "mixed.gm"
     path.write_text(MIXED)
     graph = Graph(("u", "v", "w"), (("u", "v"), ("v", "w")), directed=True)
-    verdict = check_theorems(path, ["holds"], {"G": graph}).verdict
+    verdict = check(path, theorems=["holds"], bindings={"G": graph}).verdict
     assert verdict.instances["proved"] == 3
     assert verdict.scope == "for the given G, i in G; all finite state spaces"
-    pinned = check_theorems(path, ["stops"], {"G": graph, "b": "u", "a": "w"}).verdict
+    pinned = check(path, theorems=["stops"], bindings={"G": graph, "b": "u", "a": "w"}).verdict
     assert pinned.scope.startswith("for the given G, a = w, b = u; ")
     with pytest.raises(InputError, match="no theorem 'absent'"):
-        check_theorems(path, ["absent"])
+        check(path, theorems=["absent"])
 
 
 def test_reports_survive_pickling():

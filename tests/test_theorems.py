@@ -4,8 +4,8 @@ import re
 
 import pytest
 
+from gmproofs.language.files import read_theorems
 from gmproofs.language.source import Source
-from gmproofs.language.theorems import read_theorems
 from gmproofs.running import check, shipped_theorems
 
 FILES = sorted(shipped_theorems().glob("*.gm"))

@@ -54,13 +54,13 @@ class Graph:
         import networkx as nx
 
         place = {node: number for number, node in enumerate(self.nodes)}
-        cliques = sorted(sorted(place[node] for node in clique) for clique in nx.find_cliques(self.undirected()))
+        cliques = sorted(sorted(place[node] for node in clique) for clique in nx.find_cliques(self.as_networkx()))
         return tuple(tuple(self.nodes[number] for number in clique) for clique in cliques)
 
-    def undirected(self) -> nx.Graph[str]:
+    def as_networkx(self, directed: bool = False) -> nx.Graph[str]:
         import networkx as nx
 
-        graph: nx.Graph[str] = nx.Graph()
+        graph: nx.Graph[str] = nx.DiGraph() if directed else nx.Graph()
         graph.add_nodes_from(self.nodes)
         graph.add_edges_from(self.edges)
         return graph

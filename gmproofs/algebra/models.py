@@ -135,6 +135,14 @@ class Setting:
         return frozenset([variable for variable, count in self.states.items() if count == 1])
 
     @cached_property
+    def _functions(self) -> dict[tuple[str, ...], Function]:
+        return {(one.name, *sorted(one.variables)): one for one in (*self.functions, *self.model.factors)}
+
+    def function(self, name: str, variables: Iterable[str]) -> Function | None:
+        """The declared function or factor of these variables, in any order."""
+        return self._functions.get((name, *sorted(variables)))
+
+    @cached_property
     def assumed_signs(self) -> list[tuple[Formula, Sign]]:
         """From assumptions such as `t > 1` or `p(x, y) > 0` that range over all their arguments."""
         found: list[tuple[Formula, Sign]] = []

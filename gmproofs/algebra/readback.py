@@ -57,9 +57,8 @@ def _atom(setting: Setting, atom: Atom, names: Names) -> Formula:
         case "table":
             return f.Probability(values[: len(atom.own)], values[len(atom.own) :], distribution=atom.name)
         case "function":
-            wanted = atom.name, tuple(value.variable for value in values)
-            declared = *setting.functions, *setting.model.factors
-            return f.Apply(next((g for g in declared if g[:2] == wanted), f.Function(*wanted)), values)
+            variables = tuple(value.variable for value in values)
+            return f.Apply(setting.function(atom.name, variables) or f.Function(atom.name, variables), values)
         case "prime":
             return f.Number(Fraction(atom.name))
         case "real":

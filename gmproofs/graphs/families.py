@@ -3,10 +3,11 @@
 from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import chain, combinations, permutations, product
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
+from gmproofs.algebra.claims import Independent
 from gmproofs.algebra.graph import Graph
-from gmproofs.graphs.functions import Nodes, is_acyclic
+from gmproofs.graphs.functions import Nodes, is_acyclic, neighbours
 
 _Member = TypeVar("_Member")
 _Edges = tuple[tuple[int, int], ...]
@@ -29,7 +30,22 @@ def subgraphs(graph: Graph) -> Iterator[Graph]:
 def cliques(graph: Graph) -> Iterator[Nodes]:
     import networkx as nx
 
-    return map(frozenset, nx.enumerate_all_cliques(graph.undirected()))
+    return map(frozenset, nx.enumerate_all_cliques(graph.as_networkx()))
+
+
+def separations(graph: Graph, most: int) -> Iterator[Independent]:
+    """Connected sets, each independent of the rest given its boundary: every node, then larger ones up to `most`."""
+    nodes = frozenset(graph.nodes)
+    waiting = [frozenset({node}) for node in graph.nodes]
+    seen = set(waiting)
+    for inside in waiting:
+        boundary = neighbours(graph, inside)
+        if outside := nodes - inside - boundary:
+            yield Independent(inside, outside, boundary)
+            for larger in (inside | {node} for node in sorted(boundary)):
+                if larger not in seen and len(seen) < most:
+                    seen.add(larger)
+                    waiting.append(larger)
 
 
 def topological_orders(graph: Graph) -> Iterator[tuple[str, ...]]:
@@ -37,10 +53,7 @@ def topological_orders(graph: Graph) -> Iterator[tuple[str, ...]]:
 
     if not graph.nodes:
         return iter([()])
-    dag: nx.DiGraph[str] = nx.DiGraph()
-    dag.add_nodes_from(graph.nodes)
-    dag.add_edges_from(graph.edges)
-    return map(tuple, nx.all_topological_sorts(dag))
+    return map(tuple, nx.all_topological_sorts(cast("nx.DiGraph[str]", graph.as_networkx(directed=True))))
 
 
 def labelled_graphs(nodes: tuple[str, ...]) -> Iterator[Graph]:

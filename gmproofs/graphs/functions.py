@@ -4,6 +4,8 @@ from collections.abc import Iterable, Mapping
 from itertools import combinations
 
 from gmproofs.algebra.graph import Graph
+from gmproofs.algebra.printing import quoted
+from gmproofs.errors import InputError
 
 Nodes = frozenset[str]
 _Steps = Mapping[str, tuple[str, ...]]
@@ -96,6 +98,18 @@ def rooted(tree: Graph, root: str) -> Graph:
     return Graph(tree.nodes, tuple(edges), directed=True)
 
 
+def directed_like(graph: Graph) -> Graph:
+    """By maximum cardinality search. If the graph is chordal, each node's parents form a clique."""
+    waiting: dict[str, list[str]] = {node: [] for node in graph.nodes}
+    placed: dict[str, list[str]] = {}
+    while waiting:
+        node = max(waiting, key=lambda other: len(waiting[other]))
+        placed[node] = waiting.pop(node)
+        for neighbour in graph.neighbours[node]:
+            waiting.get(neighbour, []).append(node)
+    return Graph(tuple(placed), tuple((parent, node) for node in placed for parent in placed[node]), directed=True)
+
+
 def complete(nodes: tuple[str, ...]) -> Graph:
     return Graph(nodes, tuple(combinations(nodes, 2)), directed=False)
 
@@ -133,7 +147,7 @@ def is_acyclic(graph: Graph) -> bool:
         return len(graph.order) == len(graph.nodes)
     import networkx as nx
 
-    return not graph.edges or nx.is_forest(graph.undirected())
+    return not graph.edges or nx.is_forest(graph.as_networkx())
 
 
 def is_tree(graph: Graph) -> bool:
@@ -153,7 +167,7 @@ def is_immoral(graph: Graph) -> bool:
 def is_chordal(graph: Graph) -> bool:
     import networkx as nx
 
-    return nx.is_chordal(graph.undirected())
+    return nx.is_chordal(graph.as_networkx())
 
 
 def is_subgraph(small: Graph, large: Graph) -> bool:
@@ -161,7 +175,7 @@ def is_subgraph(small: Graph, large: Graph) -> bool:
     return set(small.nodes) <= set(large.nodes) and edges.issuperset(small.edges)
 
 
-def cycle(graph: Graph) -> list[str]:
+def _cycle(graph: Graph) -> list[str]:
     """One directed cycle of a graph that has one, with its first node repeated at the end."""
     placed = set(graph.order)
     trail: dict[str, None] = {}
@@ -171,3 +185,11 @@ def cycle(graph: Graph) -> list[str]:
         node = next(parent for parent in graph.parents[node] if parent not in placed)
     backwards = list(trail)
     return [node, *reversed(backwards[backwards.index(node) :])]
+
+
+def require_acyclic(graph: Graph) -> Graph:
+    if graph.directed and not is_acyclic(graph):
+        nodes = list(map(quoted, _cycle(graph)))
+        shown = " -> ".join(nodes if len(nodes) <= 12 else [*nodes[:6], "...", *nodes[-2:]])
+        raise InputError(f"the graph has the cycle {shown}; remove or reverse one of its edges")
+    return graph

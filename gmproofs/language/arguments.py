@@ -49,7 +49,7 @@ def conditions_of(call: Node, distribution: str, scope: Scope) -> tuple[Values, 
     return values_of([condition for condition in conditions if condition.head != "do"], scope), done
 
 
-def variables_in(nodes: Iterable[Node], scope: Scope) -> tuple[str, ...]:
+def whole_variables(nodes: Iterable[Node], scope: Scope) -> tuple[str, ...]:
     found: list[str] = []
     for node in nodes:
         for argument in arguments_of((node,), scope):
@@ -60,7 +60,7 @@ def variables_in(nodes: Iterable[Node], scope: Scope) -> tuple[str, ...]:
 
 
 def variable_set(node: Node, scope: Scope) -> frozenset[str]:
-    """`variables_in`, quick for `for` variables and exact names, since sweeps and implications have little else."""
+    """`whole_variables`, quick for `for` variables and exact names, since sweeps and implications have little else."""
     if node.kind == "absent":
         return frozenset()
     found = frozenset[str]()
@@ -70,7 +70,7 @@ def variable_set(node: Node, scope: Scope) -> frozenset[str]:
             bound = part.text
         nodes = frozenset([bound]) if type(bound) is str else bound
         if type(nodes) is not frozenset or not nodes <= scope.model.variables.members:
-            return frozenset(variables_in((node,), scope))
+            return frozenset(whole_variables((node,), scope))
         found = found | nodes if found else nodes
     return found
 
@@ -192,7 +192,7 @@ def _assignment(node: Node, scope: Scope) -> list[Argument]:
     step = node.parts[1]
     if len(node.parts) > 2 or step.text != "=" or step.parts[2].kind != "absent":
         raise step.error("an event gives each variable one value; write X = 1, and sum over the states wanted")
-    variables, right = variables_in(node.parts[:1], scope), arguments_of(step.parts[:1], scope)
+    variables, right = whole_variables(node.parts[:1], scope), arguments_of(step.parts[:1], scope)
     with step.parts[0]:
         values = arranged(right, variables, scope)
         if values is None:

@@ -8,7 +8,7 @@ from gmproofs.algebra import formulas as f
 from gmproofs.algebra.formulas import Formula, Value
 from gmproofs.algebra.substitution import substitute
 from gmproofs.errors import InputError
-from gmproofs.language.arguments import values_of, variables_in
+from gmproofs.language.arguments import values_of, whole_variables
 from gmproofs.language.clauses import scopes
 from gmproofs.language.macros import Macro
 from gmproofs.language.meanings import macro_case, sorts
@@ -98,7 +98,7 @@ def _binds_values(clause: Node, scope: Scope) -> bool:
     if whole.kind not in ("name", "quoted") or sorts(whole, scope) != {"variable"} or macro_case(whole, scope):
         return False
     try:
-        if [value.variable for value in values_of((name,), scope)] == list(variables_in((whole,), scope)):
+        if [value.variable for value in values_of((name,), scope)] == list(whole_variables((whole,), scope)):
             return True
     except InputError:
         pass
@@ -116,7 +116,7 @@ def _with_letter(name: Node, body: Node, scope: Scope) -> Scope:
         return scope
     for node in body.walk():
         if node.kind == "chain" and node.parts[1].parts[0].is_word and node.parts[1].parts[0].text == name.text:
-            for variable in variables_in(node.parts[:1], scope)[:1]:
+            for variable in whole_variables(node.parts[:1], scope)[:1]:
                 taken = [value for value in scope.local.values() if isinstance(value, Value)]
                 primes = "'" * (scope.context.most_primes + 1) * (1 + len(taken))  # with room for k', k'' and so on
                 return scope.inside(scope.local | {name.text: Value(variable, primes)})

@@ -7,7 +7,16 @@ from gmproofs import limits
 from gmproofs.algebra.graph import Graph
 from gmproofs.errors import InputError
 from gmproofs.graphs import families, functions
-from gmproofs.language.things import NUMBERS, Family, Link, Thing, as_integer, as_set, describe, kind_of, members
+from gmproofs.language.things import (
+    Family,
+    Link,
+    Thing,
+    as_integer,
+    as_set,
+    describe,
+    members,
+    node_list,
+)
 
 _LABELLED_NODES = {"dags": 6, "graphs": 7, "trees": 9}  # the most that stay under limits.FAMILY
 
@@ -23,35 +32,6 @@ class GraphFunction(NamedTuple):
     result: str  # "set" (or graph, or family), "integer" or "fact"
     call: Callable[..., Thing]
     usage: str
-
-
-def as_graph(thing: Thing, wanted: str = "G") -> Graph:
-    """A graph without edges has either direction."""
-    if not isinstance(thing, Graph):
-        raise InputError(f"expected a graph, but this is {kind_of(thing)}; name one, or write edges such as A -> B")
-    if wanted == "G" or thing.directed == (wanted == "D"):
-        return thing
-    if not thing.edges:
-        return Graph(thing.nodes, (), wanted == "D")
-    if wanted == "D":
-        raise InputError("this needs a directed graph, but the graph is undirected; use `->`, or rooted(G, r)")
-    raise InputError("this needs an undirected graph, but the graph is directed; use `--`, moral(G) or skeleton(G)")
-
-
-def require_acyclic(graph: Graph) -> Graph:
-    if graph.directed and not functions.is_acyclic(graph):
-        nodes = [describe(node) for node in functions.cycle(graph)]
-        shown = " -> ".join(nodes if len(nodes) <= 12 else [*nodes[:6], "...", *nodes[-2:]])
-        raise InputError(f"the graph has the cycle {shown}; remove or reverse one of its edges")
-    return graph
-
-
-def node_list(thing: Thing) -> tuple[str, ...]:
-    nodes = (thing,) if isinstance(thing, NUMBERS) else tuple(members(thing))
-    for node in nodes:
-        if not isinstance(node, str):
-            raise InputError(f"expected a node, but found {kind_of(node)}; use names, in quotes if need be")
-    return nodes
 
 
 def _too_many(what: str) -> InputError:
@@ -154,7 +134,7 @@ GRAPH_FUNCTIONS = {
     ),
     "edges": GraphFunction("G", "set", _edges, "edges(G)"),
     "orders": GraphFunction(
-        "D", "set", _bounded("orders", lambda g: families.topological_orders(require_acyclic(g))), "orders(G)"
+        "D", "set", _bounded("orders", lambda g: families.topological_orders(functions.require_acyclic(g))), "orders(G)"
     ),
     "pa": GraphFunction("SD", "set", functions.parents, "pa(i)"),
     "ch": GraphFunction("SD", "set", functions.children, "ch(i)"),

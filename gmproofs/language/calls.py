@@ -18,7 +18,7 @@ from gmproofs.language.arguments import (
     conditions_of,
     refuse_arithmetic,
     values_of,
-    variables_in,
+    whole_variables,
 )
 from gmproofs.language.information import divergence, entropy, expectation
 from gmproofs.language.macros import Case, expand
@@ -29,10 +29,10 @@ from gmproofs.language.reading import (
     bindable_name,
     checked,
     constant,
+    distribution_variables,
     real_named,
     require_covered,
     unknown_function,
-    variables_of,
 )
 from gmproofs.language.scope import Scope
 from gmproofs.language.statements import BUILT_IN_CALLABLES, DIVERGENCE_NAMES, PROBABILITY_NAMES
@@ -159,7 +159,7 @@ def _probability(reader: Reader, name: str, node: Node, scope: Scope) -> Formula
     if node.text not in ("", "|"):
         raise InputError(f"a probability has at most one bar, and commas elsewhere; write {name}(a, b | c, d)")
     refuse_arithmetic(node, scope)
-    event = values_of(node.parts[1].parts, scope, variables_of(name, scope))
+    event = values_of(node.parts[1].parts, scope, distribution_variables(name, scope))
     given, done = conditions_of(node, name, scope)
     require_covered(name, (value.variable for value in event + given), scope)
     reader.leading += event
@@ -169,7 +169,7 @@ def _probability(reader: Reader, name: str, node: Node, scope: Scope) -> Formula
 def _built_in(reader: Reader, name: str, node: Node, scope: Scope) -> Formula:
     arguments = node.arguments
     if name == "card" and not node.text:
-        return f.product_of(map(f.Card, dict.fromkeys(variables_in(arguments, scope))))
+        return f.product_of(map(f.Card, dict.fromkeys(whole_variables(arguments, scope))))
     if name == "delta" and not node.text and len(arguments) in (1, 2):
         return _delta(reader, arguments, scope)
     if name == "diff" and not node.text and len(arguments) > 1:

@@ -8,8 +8,8 @@ from gmproofs.algebra import claims as c
 from gmproofs.algebra.claims import Chain, Claim, Fact, Step
 from gmproofs.algebra.formulas import Number, Probability, Values
 from gmproofs.errors import InputError
+from gmproofs.graphs.functions import require_acyclic
 from gmproofs.language.arguments import values_of, variable_set
-from gmproofs.language.builtins import require_acyclic
 from gmproofs.language.clauses import holds, scopes
 from gmproofs.language.drawings import graph_of
 from gmproofs.language.facts import compare

@@ -9,11 +9,10 @@ from gmproofs import limits
 from gmproofs.algebra.graph import Graph
 from gmproofs.errors import InputError
 from gmproofs.graphs.functions import undirected
-from gmproofs.language.builtins import node_list
 from gmproofs.language.meanings import ellipsis
 from gmproofs.language.scope import Scope, TooEarly
 from gmproofs.language.syntax import Node
-from gmproofs.language.things import describe
+from gmproofs.language.things import describe, node_list
 
 
 class Drawing:

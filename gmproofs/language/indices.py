@@ -10,7 +10,7 @@ from gmproofs.algebra.formulas import Real, Value
 from gmproofs.algebra.graph import Graph
 from gmproofs.errors import InputError
 from gmproofs.language import things
-from gmproofs.language.builtins import GRAPH_FUNCTIONS, as_graph, node_list
+from gmproofs.language.builtins import GRAPH_FUNCTIONS
 from gmproofs.language.clauses import bindings, holds, integer, number
 from gmproofs.language.drawings import graph_of, permissive
 from gmproofs.language.facts import FACT_RULES, alike
@@ -19,7 +19,7 @@ from gmproofs.language.meanings import ellipsis, graph_function, macro_case, mea
 from gmproofs.language.names import did_you_mean
 from gmproofs.language.scope import Scope
 from gmproofs.language.syntax import Node
-from gmproofs.language.things import NUMBERS, Thing, as_set, describe, members
+from gmproofs.language.things import NUMBERS, Thing, as_graph, as_set, describe, members, node_list
 
 _PLAIN = frozenset({int, str, frozenset, Graph})  # the usual things to be bound, so looked for first
 

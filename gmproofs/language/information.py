@@ -8,15 +8,15 @@ from itertools import chain
 from gmproofs.algebra import formulas as f
 from gmproofs.algebra.formulas import Formula, Values
 from gmproofs.errors import InputError
-from gmproofs.language.arguments import conditions_of, refuse_arithmetic, values_of, variables_in
+from gmproofs.language.arguments import conditions_of, refuse_arithmetic, values_of, whole_variables
 from gmproofs.language.macros import Case
 from gmproofs.language.meanings import graph_function, macro_case
 from gmproofs.language.reading import (
     Reader,
     bound_over,
+    distribution_variables,
     ranging_values,
     require_covered,
-    variables_of,
 )
 from gmproofs.language.scope import Scope
 from gmproofs.language.statements import PROBABILITY_NAMES
@@ -32,12 +32,12 @@ def entropy(reader: Reader, letter: str, under: Sequence[Node], node: Node, scop
     if letter == "H" and not under and len(node.arguments) == 1:
         argument = node.arguments[0]
         if whole := _distribution_named(argument, scope):
-            return f.Entropy(variables_of(whole, scope), distribution=whole)
+            return f.Entropy(distribution_variables(whole, scope), distribution=whole)
         if (argument.kind == "call" and not graph_function(argument, scope)) or _bare_macro(argument, scope):
             weight, values = _weight(reader, argument, scope)
             return f.negative(bound_over(f.Expectation, values, scope, f.Call("log", weight), weight))
     refuse_arithmetic(node, scope)
-    groups = [tuple(dict.fromkeys(variables_in(group.parts, scope))) for group in node.parts[1:]]
+    groups = [tuple(dict.fromkeys(whole_variables(group.parts, scope))) for group in node.parts[1:]]
     require_covered(name, chain(*groups), scope)
     given = groups.pop() if node.text.endswith("|") else ()
     return f.Entropy(groups[0], given, name) if letter == "H" else f.Information(groups[0], groups[1], given, name)
@@ -52,7 +52,9 @@ def expectation(reader: Reader, under: Sequence[Node], node: Node, scope: Scope)
         given, done = conditions_of(node, name, scope)
         free = (value for value in f.in_order(body.free) if value.tag not in scope.symbols.values)
         values = tuple(
-            v for v in free if v not in given + done and (name == "p" or v.variable in variables_of(name, scope))
+            v
+            for v in free
+            if v not in given + done and (name == "p" or v.variable in distribution_variables(name, scope))
         )
         weight: Formula = f.Probability(values, given, done, name)
         if not f.is_one_each(values):
@@ -107,7 +109,7 @@ def _bare_macro(node: Node, scope: Scope) -> tuple[Case, Scope] | None:
 def _weight(reader: Reader, node: Node, scope: Scope) -> tuple[Formula, Values]:
     """A distribution, perhaps just by its name, and the values that it is a distribution of."""
     if name := _distribution_named(node, scope):
-        values = f.generic_values(variables_of(name, scope))
+        values = f.generic_values(distribution_variables(name, scope))
         return f.Probability(values, distribution=name), values
     if selected := _bare_macro(node, scope):
         case, inner = selected

@@ -12,8 +12,7 @@ from gmproofs.algebra.graph import Graph
 from gmproofs.algebra.models import Directed, Factored, Tabulated, Unconstrained
 from gmproofs.algebra.worlds import Table
 from gmproofs.errors import InputError
-from gmproofs.graphs.functions import undirected
-from gmproofs.language.builtins import node_list, require_acyclic
+from gmproofs.graphs.functions import require_acyclic, undirected
 from gmproofs.language.clauses import integer, number, scopes
 from gmproofs.language.drawings import Drawing
 from gmproofs.language.names import Variables
@@ -21,7 +20,7 @@ from gmproofs.language.scope import DeclaredModel, Overloads, Scope, overload
 from gmproofs.language.statements import PROBABILITY_NAMES, Declaration
 from gmproofs.language.subscripts import label
 from gmproofs.language.syntax import Node
-from gmproofs.language.things import describe
+from gmproofs.language.things import describe, node_list
 
 
 def items_of(lines: Sequence[Declaration], scope: Scope) -> Iterator[tuple[Node, Scope]]:

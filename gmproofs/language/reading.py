@@ -85,12 +85,12 @@ def real_named(node: Node, scope: Scope) -> str | None:
     return name if isinstance(bound, f.Real) or (bound is None and name in scope.symbols.reals) else None
 
 
-def variables_of(distribution: str, scope: Scope) -> tuple[str, ...]:
+def distribution_variables(distribution: str, scope: Scope) -> tuple[str, ...]:
     return scope.symbols.distributions.get(distribution, scope.model.variables.names)
 
 
 def require_covered(distribution: str, variables: Iterable[str], scope: Scope) -> None:
-    if distribution != "p" and (outside := set(variables).difference(variables_of(distribution, scope))):
+    if distribution != "p" and (outside := set(variables).difference(distribution_variables(distribution, scope))):
         raise InputError(f"{distribution!r} is no distribution of {quoted(min(outside))}; add it to the `dist` line")
 
 

@@ -7,7 +7,7 @@ from gmproofs.algebra.claims import And, Claim, Fact
 from gmproofs.algebra.formulas import Function, Sign, Value
 from gmproofs.algebra.models import Setting
 from gmproofs.errors import InputError
-from gmproofs.language.arguments import variables_in
+from gmproofs.language.arguments import whole_variables
 from gmproofs.language.claims import claim
 from gmproofs.language.clauses import integer
 from gmproofs.language.macros import Macro
@@ -85,13 +85,12 @@ def _states(lines: Sequence[Declaration], scope: Scope, default: int | None) -> 
             continue
         if item.kind == "bound" and item.text != "=":
             raise item.error("`states` gives an exact number; write states X = 2")
-        count = integer(item.parts[1] if item.kind == "bound" else item, inner)
-        if not 1 <= count <= limits.STATES:
-            raise item.error(f"a variable has from 1 to {limits.STATES:,} states; use a number in that range")
+        with item:
+            count = limits.state_count(integer(item.parts[1] if item.kind == "bound" else item, inner))
         variables: list[str | None] = [None]
         if item.kind == "bound":
             waiting.append((item.parts[0], inner))
-            variables, waiting = [name for node, at in waiting for name in variables_in((node,), at)], []
+            variables, waiting = [name for node, at in waiting for name in whole_variables((node,), at)], []
         for variable in variables:
             if named.setdefault(variable, count) != count:
                 raise item.error(f"this contradicts the {named[variable]} states given earlier; keep one of the two")
@@ -152,7 +151,7 @@ def _declare_distribution(item: Node, scope: Scope) -> None:
     if item.kind == "bound" or (item.kind == "call" and item.text):
         raise item.error("`dist` lists the variables of a joint distribution; write dist q(Z, X), then use q(z | x)")
     is_call = item.kind == "call"
-    variables = tuple(dict.fromkeys(variables_in(item.arguments, scope))) if is_call else scope.model.variables.names
+    variables = tuple(dict.fromkeys(whole_variables(item.arguments, scope))) if is_call else scope.model.variables.names
     for name in _new_names(item.parts[0] if is_call else item, scope, "distributions"):
         if name == "p":
             raise item.error("'p' is the distribution of the model; give this one another name")
@@ -164,7 +163,7 @@ def _declare_function(item: Node, scope: Scope) -> None:
     item, sign = _signed(item)
     if item.kind != "call":
         raise item.error("a function has arguments; write function f(X, Y), or declare a number with `real`")
-    variables = variables_in(item.arguments, scope)
+    variables = whole_variables(item.arguments, scope)
     for name in _new_names(item.parts[0], scope, "functions"):
         function = Function(name, variables, sign)
         is_factor = tuple(sorted(variables)) in scope.model.factors.get(name, ())
@@ -178,7 +177,7 @@ def _paired(line: Declaration) -> Node:
 
 def _declare_values(item: Node, scope: Scope) -> None:
     names, owner = item.parts
-    variables = variables_in((owner,), scope)
+    variables = whole_variables((owner,), scope)
     if len(variables) != 1:
         raise owner.error("these values belong to one variable; write values d_{1:n} of X")
     for node in names.parts:

@@ -11,12 +11,11 @@ from gmproofs import limits
 from gmproofs.algebra.formulas import Real, Value
 from gmproofs.errors import InputError
 from gmproofs.language import things
-from gmproofs.language.builtins import node_list
 from gmproofs.language.clauses import integer
 from gmproofs.language.macros import Macro
 from gmproofs.language.scope import Scope, TooEarly
 from gmproofs.language.syntax import Node
-from gmproofs.language.things import COMPARISONS, NUMBERS, Thing, as_integer, members
+from gmproofs.language.things import COMPARISONS, NUMBERS, Thing, as_integer, members, node_list
 
 
 def spellings(node: Node, scope: Scope) -> list[str] | frozenset[str]:

@@ -112,6 +112,27 @@ def as_integer(thing: Thing) -> int:
     return thing
 
 
+def as_graph(thing: Thing, wanted: str = "G") -> Graph:
+    """A graph without edges has either direction."""
+    if not isinstance(thing, Graph):
+        raise InputError(f"expected a graph, but this is {kind_of(thing)}; name one, or write edges such as A -> B")
+    if wanted == "G" or thing.directed == (wanted == "D"):
+        return thing
+    if not thing.edges:
+        return Graph(thing.nodes, (), wanted == "D")
+    if wanted == "D":
+        raise InputError("this needs a directed graph, but the graph is undirected; use `->`, or rooted(G, r)")
+    raise InputError("this needs an undirected graph, but the graph is directed; use `--`, moral(G) or skeleton(G)")
+
+
+def node_list(thing: Thing) -> tuple[str, ...]:
+    nodes = (thing,) if isinstance(thing, NUMBERS) else tuple(members(thing))
+    for node in nodes:
+        if not isinstance(node, str):
+            raise InputError(f"expected a node, but found {kind_of(node)}; use names, in quotes if need be")
+    return nodes
+
+
 def exact(number: int | Fraction) -> int | Fraction:
     if not -_LARGEST < number.numerator < _LARGEST or number.denominator >= _LARGEST:
         raise _too_long()

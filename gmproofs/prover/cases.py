@@ -16,6 +16,7 @@ from gmproofs.algebra.claims import (
 from gmproofs.algebra.formulas import ONE, ZERO
 from gmproofs.algebra.graph import Graph
 from gmproofs.algebra.models import Setting, Tabulated
+from gmproofs.graphs.functions import directed_like
 from gmproofs.kernel.proofs import Proof, assumed
 from gmproofs.kernel.rules import logic
 from gmproofs.kernel.rules.factorization import by_chain_rule, by_family, by_potentials, by_separation, family_setting
@@ -25,7 +26,7 @@ from gmproofs.prover.attempts import Attempt, all_proofs, first_proof
 from gmproofs.prover.relations import Relations
 from gmproofs.search.consequences import Consequences
 from gmproofs.search.implications import Implications
-from gmproofs.search.orderings import candidate_dags, directed_like
+from gmproofs.search.orderings import candidate_dags
 
 _MOST_FAMILIES, _MOST_THOROUGH_FAMILIES = 60, 3
 

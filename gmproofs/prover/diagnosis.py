@@ -1,6 +1,5 @@
 """Why a claim is false: what changed, the slip behind it, and a repair. Whatever is stated here has been proved."""
 
-from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -8,19 +7,20 @@ from itertools import islice
 
 from gmproofs.algebra import formulas as f
 from gmproofs.algebra.claims import Claim, Independent, Proportional, Relation, is_equation
-from gmproofs.algebra.formulas import Formula, Probability
+from gmproofs.algebra.formulas import Probability
 from gmproofs.algebra.models import Setting
 from gmproofs.algebra.printing import text
 from gmproofs.deadline import Deadline, OutOfTime
 from gmproofs.errors import OutOfReach
+from gmproofs.graphs.walks import open_trail
 from gmproofs.kernel.evaluator.evaluation import Evaluator
 from gmproofs.kernel.evaluator.refutation import Refutation, holds
 from gmproofs.outcomes import Diagnosis, Outcome
+from gmproofs.prover.differences import changed_parts, stray_values
 from gmproofs.prover.settling import accept, prove
 from gmproofs.search.counterexamples import find_counterexample
 from gmproofs.search.repairs import repairs
 from gmproofs.search.suspects import telling_independences
-from gmproofs.search.trails import open_trail
 
 _MOST_REPAIRS, _MOST_PROOFS = 600, 25
 
@@ -41,7 +41,7 @@ def _diagnoses(refutation: Refutation) -> Iterator[Diagnosis]:
     if isinstance(claim, Independent):
         found = Diagnosis(path=_path(setting, claim))
     elif isinstance(claim, Relation | Proportional):
-        found = Diagnosis(tuple(_stray_values(setting, claim)), _changed(claim.left, claim.right))
+        found = Diagnosis(tuple(stray_values(setting, claim)), changed_parts(claim.left, claim.right))
     yield found
     for repair in islice(_plausible(refutation), _MOST_PROOFS):
         if _is_true(setting, repair, thorough=True):
@@ -79,56 +79,6 @@ def _plausible(refutation: Refutation) -> Iterator[Claim]:
 def _path(setting: Setting, claim: Independent) -> tuple[str, ...]:
     model = setting.model
     return (open_trail(model.graph, *claim) or ()) if model.graph else ()
-
-
-def _changed(left: Formula, right: Formula) -> tuple[Formula, Formula] | None:
-    """What is left of each side once the sums, terms and factors that they share are taken away."""
-
-    def pieces(formula: Formula, kind: type[f.Add | f.Mul]) -> list[Formula]:
-        return [x for part in formula.parts for x in pieces(part, kind)] if isinstance(formula, kind) else [formula]
-
-    def unordered(formula: Formula) -> object:
-        if isinstance(formula, Probability):
-            return formula.distribution, *map(frozenset, (formula.event, formula.given, formula.do))
-        return formula
-
-    def less(own: list[Formula], other: list[Formula]) -> list[Formula]:
-        shared = Counter(map(unordered, other))
-        return [x for x in own if (shared.subtract([unordered(x)]) or shared[unordered(x)] < 0)]
-
-    changed = None
-    while True:
-        before = left, right
-        if isinstance(left, f.Sum) and isinstance(right, f.Sum) and set(left.values) == set(right.values):
-            left, right = left.body, right.body
-        elif isinstance(left, f.Call) and isinstance(right, f.Call) and left.name == right.name:
-            left, right = left.argument, right.argument
-        elif isinstance(left, f.Div) and isinstance(right, f.Div) and set(left.parts) & set(right.parts):
-            place = int(left.numerator == right.numerator)
-            left, right = left.parts[place], right.parts[place]
-        for kind, join in (f.Add, f.sum_of), (f.Mul, f.product_of):
-            a, b = pieces(left, kind), pieces(right, kind)
-            if len(rest := less(a, b)) < len(a):
-                left, right = join(rest), join(less(b, a))
-        if (left, right) == before or left == right:
-            return changed or (
-                (left, right) if isinstance(left, Probability) and isinstance(right, Probability) else None
-            )
-        changed = left, right
-
-
-def _stray_values(setting: Setting, claim: Relation | Proportional) -> Iterator[str]:
-    for name, side, other in ("right", claim.right, claim.left), ("left", claim.left, claim.right):
-        sums = [part for part in f.subformulas(side) if isinstance(part, f.Sum)]
-        for value in (value for part in sums for value in part.values if value not in part.body.free):
-            shown = text(value, setting)
-            yield f"on the {name}, a sum has lost its index: nothing under sum[{shown}] depends on {shown}"
-        for value in f.in_order(side.free - other.free - set(setting.values))[:3]:
-            shown = text(value, setting)
-            if any(value in part.values for part in sums):
-                yield f"on the {name}, {shown} has escaped its sum: it is free on that side only"
-            else:
-                yield f"{shown} is free on the {name} side only"
 
 
 def _normalization(setting: Setting, claim: Relation) -> str | None:

@@ -1,37 +1,34 @@
 """What there is to say about each result, whatever shows it."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from itertools import islice, pairwise
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
-from gmproofs.algebra.claims import Chain, Fact, Independent, Step, basic_claims
-from gmproofs.algebra.formulas import ZERO, Number
+from gmproofs.algebra.claims import Chain, Independent, Step
 from gmproofs.algebra.graph import Graph
 from gmproofs.errors import InputError, Location
-from gmproofs.kernel.evaluator.numbers import Exact, Irrational
 from gmproofs.outcomes import Diagnosis, Outcome, Status
 from gmproofs.report import explanation
 from gmproofs.report.blocks import (
     LONGEST_FORMULA,
     Block,
-    Cell,
-    Code,
-    Drawing,
     Excerpt,
-    Grid,
+    Figure,
     Heading,
     Line,
     Name,
     Section,
     Steps,
+    counted,
     shortened,
 )
-from gmproofs.report.counterexamples import Counterexample, Numbers, Rows, spelled
+from gmproofs.report.example_accounts import counterexample_account
+from gmproofs.report.examples import Example
 from gmproofs.report.mentions import mentions
 from gmproofs.report.notes import Note
-from gmproofs.report.tallies import Finding
-from gmproofs.report.verdicts import Entry, Skip, Verdict, counted, refuted_parts
+from gmproofs.report.results import Result, Skip
+from gmproofs.report.tallies import Fault, Finding
 
-SHOWN_ROWS, SHOWN_COLUMNS, SHOWN_TABLES, TITLE_LENGTH = 32, 8, 12, 80
+TITLE_LENGTH = 80
 END_RESULTS = {
     "proved": "the end result holds",
     "refuted": "the end result is false",
@@ -39,26 +36,24 @@ END_RESULTS = {
 }
 
 
-def entry_account(entry: Entry, explain: bool) -> Iterator[Block]:
-    if isinstance(entry, Verdict):
-        return account(entry, explain)
-    if isinstance(entry, InputError):
-        tone, word, message = "bad", "error", entry.message
-    elif isinstance(entry, Skip):
-        tone, word, message = "open", "skipped", entry.reason
+def problem_account(problem: InputError | Skip | Fault) -> Block:
+    if isinstance(problem, InputError):
+        tone, word, message = "bad", "error", problem.message
+    elif isinstance(problem, Skip):
+        tone, word, message = "open", "skipped", problem.reason
     else:
-        tone, word, message = "bad", "INTERNAL ERROR", f"{entry.message}; this is a bug in gmproofs, not a verdict"
-    return iter([Section(tone, word, Line(message), body=[Excerpt(entry.location)] if entry.location else ())])
+        tone, word, message = "bad", "INTERNAL ERROR", f"{problem.message}; this is a bug in gmproofs, not a verdict"
+    return Section(tone, word, Line(message), body=[Excerpt(problem.location)] if problem.location else ())
 
 
-def account(verdict: Verdict, explain: bool) -> Iterator[Block]:
+def account(verdict: Result, explain: bool) -> Iterator[Block]:
     """A line of a file that comes out as stated takes one line, unless it is to be explained."""
     tone = "good" if verdict.ok else "bad" if verdict.wrong else "open"
     body = list(_details(verdict, explain)) if explain or not verdict.ok else []
     yield Section(tone, verdict.status, _title(verdict), _remark(verdict), body)
 
 
-def _title(verdict: Verdict) -> Line:
+def _title(verdict: Result) -> Line:
     origin = verdict.origin
     finding = verdict.finding(verdict.status)
     claim = finding.outcome.claim if finding else None
@@ -71,7 +66,7 @@ def _title(verdict: Verdict) -> Line:
     return Line(f"{origin.theorem}:{verdict.line}  {origin.goal} ", Name(written, typeset))
 
 
-def _remark(verdict: Verdict) -> str:
+def _remark(verdict: Result) -> str:
     counts = {status: count for status, count in verdict.instances.items() if count}
     instances = counted(sum(counts.values()), "instance")
     if len(counts) > 1:
@@ -83,7 +78,7 @@ def _remark(verdict: Verdict) -> str:
     return f"{verdict.scope}; {instances}; {time}"
 
 
-def _details(verdict: Verdict, explain: bool) -> Iterator[Block]:
+def _details(verdict: Result, explain: bool) -> Iterator[Block]:
     stated: Status = "proved" if verdict.goal == "show" else "refuted"
     opposite: Status = "refuted" if verdict.goal == "show" else "proved"
     status = stated if verdict.ok else opposite if verdict.wrong else "unknown"
@@ -146,15 +141,15 @@ def _proofs(outcome: Outcome) -> Iterator[Block]:
         yield from (Line(note.text, " ", note.math) if note.math else Line(note.text) for note in notes)
 
 
-def _refutations(outcome: Outcome, verdict: Verdict, explain: bool) -> Iterator[Block]:
+def _refutations(outcome: Outcome, verdict: Result, explain: bool) -> Iterator[Block]:
     labelled = _labelled_parts(outcome)
-    for index, part in refuted_parts(outcome).items():
+    for index, part in outcome.refuted_parts.items():
         heading, step = labelled[index]
         if heading:
             yield Heading(f"{heading} is refuted")
         yield from _refuted_step(step, part, step.location or verdict.origin.location, verdict.diagnoses.get(index))
         if part.refutation:
-            yield from counterexample_account(Counterexample(part.refutation), explain)
+            yield from counterexample_account(Example(part.refutation), explain)
 
 
 def _refuted_step(step: Step, outcome: Outcome, place: Location, diagnosis: Diagnosis | None) -> Iterator[Block]:
@@ -173,7 +168,7 @@ def _refuted_step(step: Step, outcome: Outcome, place: Location, diagnosis: Diag
             yield Line(Name(shortened(_path(model.graph, diagnosis.path), LONGEST_FORMULA)), label="open path")
         claim = outcome.refutation.claim if outcome.refutation else step.claim
         given = claim.given if isinstance(claim, Independent) else frozenset()
-        yield Drawing(model.graph, diagnosis.path, mentions(claim).variables, given, model.hidden)
+        yield Figure(model.graph, diagnosis.path, mentions(claim).variables, given, model.hidden)
     if diagnosis.repair:
         yield Line(diagnosis.repair, label="proved repair")
 
@@ -184,78 +179,3 @@ def _path(graph: Graph, path: Sequence[str]) -> str:
         for tail, head in pairwise(path)
     )
     return path[0] + "".join(arrow + node for arrow, node in zip(arrows, path[1:], strict=True))
-
-
-def counterexample_account(example: Counterexample, explain: bool) -> Iterator[Block]:
-    if all(isinstance(claim, Fact) for claim in basic_claims(example.claim)):
-        yield Line("This is false by evaluation, whatever the distribution.")
-        return
-    yield Line(_state_counts(example.states | example.hidden) or "numbers alone", label="counterexample")
-    yield from _numbers(example)
-    if failure := example.failure:
-        if example.at:
-            yield Line(_point(example.at), label="at")
-        yield Line(failure.claim.left, *_equals(failure.left), label="left side")
-        yield Line(failure.claim.right, *_equals(failure.right), label="right side")
-    if explain and example.theorem:
-        yield Line("To check these numbers again, paste this into a theorem file:")
-        yield Code(example.theorem)
-
-
-def _point(at: Mapping[str, int]) -> str:
-    listed = [f"{name} = {state}" for name, state in at.items() if state or len(at) <= SHOWN_COLUMNS]
-    if len(listed) < len(at):
-        listed.append("all other values 0" if listed else "all values 0")
-    return shortened(", ".join(listed), 4 * TITLE_LENGTH)
-
-
-def _equals(number: Exact) -> tuple[Cell, ...]:
-    return (" is about ", str(number)) if isinstance(number, Irrational) else (" is ", Number(number))
-
-
-def _state_counts(states: Mapping[str, int]) -> str:
-    groups: dict[int, list[str]] = {}
-    for variable, count in sorted(states.items(), key=lambda item: -item[1]):
-        groups.setdefault(count, []).append(variable)
-    return "; ".join(
-        f"{', '.join(names) if len(names) <= SHOWN_COLUMNS else counted(len(names), 'variable')} "
-        f"with {counted(count, 'state')}"
-        for count, names in groups.items()
-    )
-
-
-def _numbers(example: Counterexample) -> Iterator[Block]:
-    """The joint table, cut down to the claim's variables if it is large, and the other objects used."""
-    used = mentions(example.claim, *example.setting.assumptions)
-    several = [variable for variable, count in example.states.items() if count > 1]
-    rows = example.marginal(several) if len(several) <= SHOWN_COLUMNS else None
-    if rows is None or len(rows) > SHOWN_ROWS:
-        several = [variable for variable in several if variable in used.variables]
-        rows = example.marginal(several)
-    if several and rows and ("p" in used.names or not (used.names or used.functions)):
-        yield from _grid(several, "p", rows)
-
-    def is_used(table: Numbers) -> bool:
-        if table.kind == "conditional":
-            return (used.intervenes or rows is None) and table.variables[0] in example.evaluator.varying
-        called = any((table.symbol, table.variables) == function[:2] for function in used.functions)
-        return called or table.symbol.partition("#")[0] in used.names
-
-    tables = list(filter(is_used, example.tables.values()))
-    for table in tables[:SHOWN_TABLES]:
-        if table.variables:
-            yield from _grid(table.variables, table.name, table.rows)
-        else:
-            yield Line(Name(table.symbol), " = ", Number(table.rows.get((), ZERO.value)))
-    if len(tables) > SHOWN_TABLES:
-        yield Line(f"... and {counted(len(tables) - SHOWN_TABLES, 'more table')}; --json has them all")
-
-
-def _grid(variables: Sequence[str], name: str, rows: Rows) -> Iterator[Block]:
-    if not rows:
-        yield Line(f"{name} is 0 everywhere")
-        return
-    shown = [[*map(str, row), spelled(number)] for row, number in islice(rows.items(), SHOWN_ROWS)]
-    yield Grid([*map(Name, variables), Name(name)], shown)
-    if len(rows) > SHOWN_ROWS:
-        yield Line(f"... and {counted(len(rows) - SHOWN_ROWS, 'more row')}; --json has them all")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from gmproofs.algebra.claims import Claim
@@ -34,6 +34,10 @@ def written(printer: Callable[[Math], str], math: Math) -> str:
 def shortened(words: str, length: int) -> str:
     half = (length - len(" ... ")) // 2
     return words if 0 < len(words) <= length else f"{words[:half]} ... {words[-half:]}".strip()
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 class Name(NamedTuple):
@@ -79,7 +83,7 @@ class Steps(NamedTuple):
     rows: Sequence[tuple[str, str, Line]]
 
 
-class Drawing(NamedTuple):
+class Figure(NamedTuple):
     """A graph, with what a claim is about. Only HTML shows it."""
 
     graph: Graph
@@ -99,34 +103,4 @@ class Section(NamedTuple):
     body: Sequence[Block] = ()
 
 
-Block = Line | Heading | Excerpt | Code | Grid | Steps | Drawing | Section
-
-
-class Displayed:
-    """Anything that can give an account of itself prints as text and is typeset in notebooks."""
-
-    def blocks(self, explain: bool) -> Iterator[Block]:
-        raise NotImplementedError
-
-    def explain(self) -> str:
-        """The proof, or the counterexample, or what was tried."""
-        return _as_text(self.blocks(explain=True))
-
-    def __str__(self) -> str:
-        return _as_text(self.blocks(explain=False))
-
-    def _repr_html_(self) -> str:
-        from gmproofs.report.page import fragment
-
-        return fragment(self.blocks(explain=False))
-
-    def _repr_latex_(self) -> str:
-        from gmproofs.report.typesetting import display
-
-        return display(self.blocks(explain=False))
-
-
-def _as_text(blocks: Iterable[Block]) -> str:
-    from gmproofs.report.terminal import lines
-
-    return "\n".join(lines(blocks))
+Block = Line | Heading | Excerpt | Code | Grid | Steps | Figure | Section

@@ -6,14 +6,14 @@ from itertools import combinations, pairwise
 from math import hypot
 
 from gmproofs.algebra.graph import Graph
-from gmproofs.report.blocks import Drawing, printable
+from gmproofs.report.blocks import Figure, printable
 
 MOST_NODES, LONGEST_LABEL = 16, 18
 RADIUS, GAP, ROW, MARGIN, LETTER = 17, 46, 66, 14, 7.6  # pixels
 Point = complex
 
 
-def figure(drawing: Drawing) -> str:
+def figure(drawing: Figure) -> str:
     graph = drawing.graph.restricted(_relevant(drawing))
     if not graph.edges and len(graph.nodes) < 2:
         return ""
@@ -41,7 +41,7 @@ def figure(drawing: Drawing) -> str:
     return f"<figure>{svg}<figcaption>{' '.join(_legend(drawing, graph))}</figcaption></figure>"
 
 
-def _relevant(drawing: Drawing) -> set[str]:
+def _relevant(drawing: Figure) -> set[str]:
     """The claim's variables, both ends of the path and then their neighbours, as far as there is room."""
     graph, path = drawing.graph, drawing.path
     if len(graph.nodes) <= MOST_NODES:
@@ -53,7 +53,7 @@ def _relevant(drawing: Drawing) -> set[str]:
     return set(list(dict.fromkeys(core + around))[:MOST_NODES])
 
 
-def _legend(drawing: Drawing, shown: Graph) -> Iterator[str]:
+def _legend(drawing: Figure, shown: Graph) -> Iterator[str]:
     if drawing.path:
         yield "The open path is red."
     if drawing.given:
@@ -94,8 +94,7 @@ def _layered(graph: Graph, halves: dict[str, float]) -> dict[str, Point]:
 def _sprung(graph: Graph, half: float) -> dict[str, Point]:
     import networkx as nx
 
-    network: nx.Graph[str] = nx.Graph(graph.edges)
-    network.add_nodes_from(graph.nodes)
+    network = graph.as_networkx()
     layout = nx.spring_layout(network, pos=nx.circular_layout(network), iterations=200, seed=0)
     points = {node: complex(*layout[node]) for node in graph.nodes}
     spans = sorted((b - a for a, b in combinations(points.values(), 2)), key=abs)

@@ -18,35 +18,6 @@ from gmproofs.report.entropy_steps import describe
 from gmproofs.report.notes import Note
 
 _MOST_NOTES, _MOST_FACTORS = 120, 40
-_METHODS = {
-    "separation": "factor algebra",
-    "normal form": "normal form",
-    "potentials": "normal form",
-    "states": "normal form at each state",
-    "expansion": "expansion",
-    "evaluation": "exact evaluation",
-    "chain rule": "chain rule",
-    "rewriting": "rewriting",
-    "certificate": "certificate",
-    "assumption": "assumption",
-    "weakening": "semigraphoid rules",
-    "contraction": "semigraphoid rules",
-    "trivial": "semigraphoid rules",
-    "calculus": "sympy integration, confirmed by quadrature",
-    "lemma": "a four-variable lemma of Matúš and Studený, derived",
-    "Shannon": "Shannon's inequalities",
-}
-_GLUE = {
-    "generality",
-    "cases",
-    "family",
-    "product",
-    "restatement",
-    "both bounds",
-    "contradiction",
-    "undefined",
-    "zero product",
-}
 _CONCLUSIONS = {
     "assumption": "By assumption:",
     "evaluation": "Nothing here is generic, and exact evaluation gives",
@@ -63,11 +34,6 @@ _CONCLUSIONS = {
     "zero product": "If each failed somewhere, that product would not be 0. So",
     "calculus": "That is the claim with sympy's closed forms, confirmed by quadrature, for the integrals in",
 }
-
-
-def method(proof: Proof) -> str:
-    distinct = list(dict.fromkeys(_METHODS.get(x.rule, x.rule) for x in walk(proof) if x.rule not in _GLUE))
-    return ", ".join([name for name in distinct if name != "assumption"] or distinct) or "evaluation"
 
 
 def explain(proof: Proof) -> list[Note]:

@@ -5,38 +5,31 @@ from typing import Any
 
 from gmproofs.algebra.models import Setting
 from gmproofs.algebra.printing import text
-from gmproofs.errors import Location
+from gmproofs.errors import InputError, Location
 from gmproofs.outcomes import Diagnosis
 from gmproofs.report.blocks import Math, written
-from gmproofs.report.counterexamples import Counterexample, Rows, spelled
-from gmproofs.report.verdicts import Report, Verdict
+from gmproofs.report.examples import Example, Rows, spelled
+from gmproofs.report.pasting import as_theorem
+from gmproofs.report.results import Result, Skip
+from gmproofs.report.tallies import Fault
 
 Json = dict[str, Any]
 
 
-def report_json(report: Report, explain: bool = False) -> Json:
-    errors = [_place(error.location) | {"message": error.message} for error in report.errors]
-    errors += [_place(fault.location) | {"message": fault.message, "internal": True} for fault in report.faults]
-    return {
-        "claims": [verdict_json(verdict, explain) for verdict in report.verdicts],
-        "errors": errors,
-        "skipped": [_place(skip.location) | {"reason": skip.reason} for skip in report.skipped],
-        "ok": report.ok,
-        "interrupted": report.interrupted,
-    }
+def problem_json(problem: InputError | Skip | Fault) -> Json:
+    file, line, column, _ = problem.location or Location("", 0, 0)
+    place = {"file": file, "line": line, "column": column}
+    if isinstance(problem, Skip):
+        return place | {"reason": problem.reason}
+    return place | {"message": problem.message} | ({"internal": True} if isinstance(problem, Fault) else {})
 
 
 def _text(math: Math, setting: Setting) -> str:
     return written(partial(text, setting=setting), math)
 
 
-def _place(location: Location | None) -> Json:
-    file, line, column, _ = location or Location("", 0, 0)
-    return {"file": file, "line": line, "column": column}
-
-
-def verdict_json(verdict: Verdict, explain: bool = False) -> Json:
-    example = verdict.counterexample
+def verdict_json(verdict: Result) -> Json:
+    example = verdict.refutation and Example(verdict.refutation)
     entry = {
         "file": verdict.file,
         "theorem": verdict.theorem,
@@ -66,8 +59,6 @@ def verdict_json(verdict: Verdict, explain: bool = False) -> Json:
             ]
     if verdict.notes:
         entry["notes"] = verdict.notes
-    if explain:
-        entry["explanation"] = verdict.explain()
     return entry
 
 
@@ -80,7 +71,7 @@ def _diagnosis(diagnosis: Diagnosis, setting: Setting) -> Json:
     }
 
 
-def counterexample_json(example: Counterexample) -> Json:
+def counterexample_json(example: Example) -> Json:
     failure, joint = example.failure, example.joint
     return {
         "states": example.states,
@@ -94,7 +85,7 @@ def counterexample_json(example: Counterexample) -> Json:
         "at": example.at,
         "left": spelled(failure.left) if failure else None,
         "right": spelled(failure.right) if failure else None,
-        "theorem": example.theorem,
+        "theorem": as_theorem(example),
     }
 
 

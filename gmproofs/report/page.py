@@ -13,22 +13,19 @@ from gmproofs.algebra.printing import text
 from gmproofs.report import blocks as b
 from gmproofs.report.drawing import figure
 from gmproofs.report.terminal import around_caret
-from gmproofs.report.verdicts import UNDECIDED, Report
 
 _CONVERTER = LatexToMathML()
 MARKS = {"good": "✓", "bad": "✗", "open": "?"}
 
 
-def page(report: Report) -> str:
-    *results, _ = report.blocks(explain=True)  # the summary goes on top
-    tone = "good" if report.ok else "open" if report.exit_status == UNDECIDED else "bad"
+def page(summary: str, tone: str, results: Iterable[b.Block]) -> str:
     return f"""<!DOCTYPE html>
 <html lang="en"><head><meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
-<title>gmproofs: {_words(report.summary)}</title>
+<title>gmproofs: {_words(summary)}</title>
 <style>{_style()}</style></head>
-<body class="gmproofs"><header class="{tone}"><h1>gmproofs report</h1><p>{_words(report.summary)}</p></header>
+<body class="gmproofs"><header class="{tone}"><h1>gmproofs report</h1><p>{_words(summary)}</p></header>
 <main>{_blocks(results)}</main></body></html>
 """
 

@@ -9,11 +9,11 @@ from gmproofs.algebra.claims import Claim, Fact, Relation, mapped
 from gmproofs.algebra.models import Directed, Factored
 from gmproofs.algebra.printing import quoted, text
 from gmproofs.errors import OutOfReach
-from gmproofs.report.counterexamples import MOST_ROWS, Counterexample, Rows
+from gmproofs.report.examples import MOST_ROWS, Example, Rows
 from gmproofs.report.mentions import mentions
 
 
-def as_theorem(example: Counterexample) -> str | None:
+def as_theorem(example: Example) -> str | None:
     try:
         return "\n  ".join(_Paste(example).lines())
     except (OutOfReach, RecursionError, ValueError):  # too many rows, too deep, or too many digits
@@ -23,7 +23,7 @@ def as_theorem(example: Counterexample) -> str | None:
 class _Paste:
     """A `table` fixes p. What a table cannot say (`do`, potentials, other generic objects) is assumed."""
 
-    def __init__(self, example: Counterexample) -> None:
+    def __init__(self, example: Example) -> None:
         self.example, self.setting = example, example.setting
         self.used = mentions(example.claim, *self.setting.assumptions)
         self.kept = set(self.used.variables)

@@ -14,16 +14,19 @@ from gmproofs.algebra.graph import Graph
 from gmproofs.algebra.models import Setting
 from gmproofs.errors import InputError, InternalError
 from gmproofs.prover.decide import decide
+from gmproofs.report.reports import Report
+from gmproofs.report.results import Origin
 from gmproofs.report.tallies import Tally
-from gmproofs.report.verdicts import Origin, Report, Verdict
+from gmproofs.report.verdicts import Verdict
 from gmproofs.running.inputs import read_inputs, shipped_theorems
 from gmproofs.running.runs import Run
-from gmproofs.running.sweeps import DEFAULT_TIMEOUT, Options, diagnosis_within, undecided
+from gmproofs.running.sweeps import diagnosis_within, undecided
+from gmproofs.running.tasks import DEFAULT_TIMEOUT, Options
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
-__all__ = ["check", "check_claim", "check_theorems", "shipped_theorems"]
+__all__ = ["check", "check_claim", "shipped_theorems"]
 
 _ASKED = Origin()
 
@@ -62,19 +65,6 @@ def check(
         return report
     vars(failure)["report"] = report
     raise failure
-
-
-def check_theorems(
-    path: Path,
-    names: Sequence[str] | None = None,
-    bindings: Mapping[str, Graph | str | int] | None = None,
-    *,
-    timeout: float = DEFAULT_TIMEOUT,
-    states: int | None = None,
-    cross_check: bool = False,
-) -> Report:
-    """Check theorems of a file on the caller's own graph, node or integer."""
-    return check(path, theorems=names, bindings=bindings, timeout=timeout, states=states, cross_check=cross_check)
 
 
 def check_claim(

@@ -6,7 +6,8 @@ from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future
 
 from gmproofs.running.inputs import Input
 from gmproofs.running.packing import pack, unpack
-from gmproofs.running.sweeps import Progress, Receiver, Task, lost, run_task
+from gmproofs.running.sweeps import run_task
+from gmproofs.running.tasks import Progress, Receiver, Task, lost
 
 
 def delegate(inputs: Sequence[Input], queue: deque[Task], receive: Receiver, executor: Executor) -> None:

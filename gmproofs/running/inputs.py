@@ -11,9 +11,10 @@ from typing import Any, NamedTuple
 
 from gmproofs import limits
 from gmproofs.errors import InputError, Location
+from gmproofs.language.files import NoClaim, read_theorems
 from gmproofs.language.source import Source
-from gmproofs.language.theorems import Theorem, read_theorems
-from gmproofs.report.verdicts import Skip
+from gmproofs.language.theorems import Theorem
+from gmproofs.report.results import Skip
 
 LATEX, MARKDOWN = (".tex", ".ltx"), (".md", ".markdown")
 
@@ -61,7 +62,7 @@ class Input:
         source, reading = _translated(self.content, self.every_display, preamble)
         theorems, errors = read_theorems(source, preamble, self.states)
         if reading.problems:  # they are why there is no claim
-            errors = [error for error in errors if "has no claim" not in error.message]
+            errors = [error for error in errors if not isinstance(error, NoClaim)]
         problems = [*before.problems, *reading.problems, *map(reading.excused, errors)]
         return Reading(theorems, problems, reading.unmarked)
 
@@ -87,6 +88,10 @@ def _translated(content: Text, every_display: bool, preamble: Source | None) -> 
     skipped = (Skip(*skip) for skip in document.skipped)
     unmarked = frozenset((content.file, line) for line in document.unmarked)
     return document.source, Reading([], [*document.errors, *skipped], unmarked)
+
+
+def reading_of(source: Input | InputError) -> Reading:
+    return source.reading if isinstance(source, Input) else Reading([], [source])
 
 
 def located(error: InputError, fallback: Location) -> InputError:

@@ -3,21 +3,22 @@
 from __future__ import annotations
 
 import os
-import re
 from collections import deque
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from gmproofs.algebra.graph import Graph
 from gmproofs.errors import InputError
 from gmproofs.interpreter import rare_collections
 from gmproofs.language.theorems import Theorem
+from gmproofs.report.reports import Entry, Report
+from gmproofs.report.results import Origin, Skip
 from gmproofs.report.tallies import Tally
-from gmproofs.report.verdicts import Entry, Origin, Report, Skip, Verdict
+from gmproofs.report.verdicts import Verdict
 from gmproofs.running.inputs import Input, Reading
-from gmproofs.running.sweeps import Options, Progress, Task, diagnosis_within, is_settled, run_task
+from gmproofs.running.sweeps import diagnosis_within, run_task
+from gmproofs.running.tasks import Options, Progress, Task, is_settled
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -197,7 +198,7 @@ class Run:
     def _entries(self, pending: _Pending) -> Iterator[Entry]:
         theorem, options = pending.theorem, self.options
         diagnose = None if options.diagnosed else partial(diagnosis_within, options.timeout)
-        ranges = _ranges(theorem, options.bindings or {})
+        ranges = theorem.ranges_with(options.bindings or {})
         for index, statement in enumerate(theorem.statements):
             tally = pending.tallies[index]
             error = tally.error
@@ -206,21 +207,6 @@ class Run:
                 yield Verdict(tally, origin, diagnose)
             else:
                 yield pending.reading.excused(error) if isinstance(error, InputError) else error
-
-
-def _ranges(theorem: Theorem, bindings: Mapping[str, Graph | str | int]) -> str:
-    """The `for` lines, with each pinned variable in place of the range that was not checked."""
-    ranges = theorem.ranges
-    for name in filter(bindings.__contains__, theorem.variables):
-        shown = f"the given {name}" if isinstance(bindings[name], Graph) else f"{name} = {bindings[name]}"
-        if clause := re.search(rf"(?:(?<=for )|(?<=, )){re.escape(name)} in ", ranges):
-            rest = ranges[clause.end() :]
-            stops = (stop.start() for stop in re.finditer(r"[,;]| where |$", rest))
-            end = next(n for n in stops if sum(map(rest[:n].count, "([{")) == sum(map(rest[:n].count, ")]}")))
-            ranges = ranges[: clause.start()] + shown + rest[end:]
-        else:
-            ranges += f", with only {shown}"
-    return ranges
 
 
 def _line(item: _Pending | InputError | Skip) -> int:

@@ -3,76 +3,34 @@
 from __future__ import annotations
 
 import traceback
-from collections.abc import Callable, Hashable, Mapping, MutableSequence
+from collections.abc import Hashable, Mapping, MutableSequence
 from pathlib import Path
 from time import perf_counter
-from typing import Any, NamedTuple
 
 from gmproofs.algebra.claims import And, Chain, Claim, Independent
-from gmproofs.algebra.graph import Graph
 from gmproofs.algebra.models import Factored, Setting
 from gmproofs.deadline import Deadline, OutOfTime
 from gmproofs.errors import InputError, InternalError, Location
 from gmproofs.language.theorems import Instance, Statement, Theorem
 from gmproofs.outcomes import Diagnosis, Outcome
 from gmproofs.prover.decide import decide
+from gmproofs.report.methods import methods
 from gmproofs.report.tallies import Fault, Finding, Tally
-from gmproofs.report.verdicts import methods, refuted_parts
 from gmproofs.running.inputs import Input, located
+from gmproofs.running.tasks import (
+    BETWEEN_CALLS,
+    CALL,
+    INSTANCE,
+    THEOREM,
+    Progress,
+    Receiver,
+    Task,
+    is_settled,
+)
 
-DEFAULT_TIMEOUT = 30.0
 DIAGNOSIS_SECONDS = 5.0
 CHECKPOINT_SECONDS = 0.25
-
-# A pulse says what a sweep is doing, for a supervisor to watch: which theorem, instance and call.
-THEOREM, INSTANCE, CALL = range(3)
-BETWEEN_CALLS = 0
-
-
-class Options(NamedTuple):
-    """Refuted lines whose goal is in `diagnosed` are diagnosed in the sweep; with none, when someone asks."""
-
-    timeout: float = DEFAULT_TIMEOUT
-    cross_check: bool = False
-    diagnosed: tuple[str, ...] = ()
-    bindings: Mapping[str, Graph | str | int] | None = None
-
-
-class Task(NamedTuple):
-    """One shard of some theorems of one input, which are given by their indices.
-
-    until: the only statements to check, each with the position of its last instance (None for no bound).
-    resumed: the first theorem's tallies so far, from a worker that died.
-    abandoned: the pulses at which workers died, and why. Those calls are not made again.
-    """
-
-    input: int
-    theorems: tuple[int, ...]
-    shard: tuple[int, int]
-    options: Options
-    until: Mapping[int, Any] | None = None
-    resumed: Mapping[int, Tally] = {}
-    abandoned: Mapping[tuple[int, ...], str] = {}
-
-    def tallies(self, source: Input, index: int) -> Mapping[int, Tally]:
-        """What the sweep of a theorem starts from."""
-        if self.resumed and index == self.theorems[0]:
-            return self.resumed
-        statements = self.until or range(len(source.reading.theorems[index].statements))
-        return {statement: Tally() for statement in statements}
-
-
-class Progress(NamedTuple):
-    """The tallies of one shard of one theorem, by statement."""
-
-    input: int
-    theorem: int
-    shard: int
-    tallies: Mapping[int, Tally]
-    done: bool
-
-
-Receiver = Callable[[Progress], None]
+_UNREAD = And(())  # stands for a claim that was not read in time
 
 
 class _Abandoned(Exception):
@@ -83,22 +41,6 @@ def run_task(source: Input, task: Task, send: Receiver, pulse: MutableSequence[i
     for index in task.theorems:
         pulse[THEOREM] = index
         _Sweep(source.reading.theorems[index], task, task.tallies(source, index), send, pulse).run()
-
-
-def lost(source: Input, task: Task, index: int, why: str) -> Progress:
-    """The end of a shard that nobody will finish."""
-    tallies = task.tallies(source, index)
-    for tally in tallies.values():
-        tally.cut_short = why
-    return Progress(task.input, index, task.shard[0], tallies, done=True)
-
-
-def is_settled(tally: Tally, goal: str) -> bool:
-    """No further instance can change the verdict or `ok`.
-
-    A proved instance contradicts `refute`, but the verdict is not `proved` unless all the others are too.
-    """
-    return tally.counts["refuted"] > 0 and (goal == "show" or tally.counts["proved"] > 0)
 
 
 def diagnosis_within(timeout: float, outcome: Outcome) -> Diagnosis | None:
@@ -217,19 +159,23 @@ class _Sweep:
             self.pulse[CALL] = BETWEEN_CALLS
 
         status = outcome.status
-        is_proof_to_show = self.is_sweep and status == "proved" and statement.goal == "show"
-        kind: Hashable = None
-        if is_proof_to_show:
-            kind = outcome.proof.rule if outcome.proof and not outcome.proof.premises else methods(outcome)
-        kept = tally.findings.get((status, kind))
-        if not kept or (is_proof_to_show and kept.plainness):
-            plainness = _plainness(outcome) if is_proof_to_show else 0
-            if not kept or plainness < kept.plainness:
-                tally.findings[status, kind] = Finding(outcome, instance.describe(), instance.position, plainness)
+        self._keep(outcome, instance, tally, self.is_sweep and status == "proved" and statement.goal == "show")
         if outcome.steps or outcome.cross_checks:
             tally.note_details(outcome)
         tally.counts[status] += 1
         return not (tally.counts["refuted"] and is_settled(tally, statement.goal))
+
+    @staticmethod
+    def _keep(outcome: Outcome, instance: Instance, tally: Tally, is_proof_to_show: bool) -> None:
+        """The first outcome of each status or, of proofs that will be shown, the most telling of each kind."""
+        kind: Hashable = None
+        if is_proof_to_show:
+            kind = outcome.proof.rule if outcome.proof and not outcome.proof.premises else methods(outcome)
+        kept = tally.findings.get(key := (outcome.status, kind))
+        if not kept or (is_proof_to_show and kept.plainness):
+            plainness = _plainness(outcome) if is_proof_to_show else 0
+            if not kept or plainness < kept.plainness:
+                tally.findings[key] = Finding(outcome, instance.describe(), instance.position, plainness)
 
     def _diagnose(self) -> None:
         for index, tally in self.tallies.items():
@@ -238,7 +184,7 @@ class _Sweep:
                 continue
             if self.shard[1] > 1 and not self.task.until and is_settled(tally, statement.goal):
                 continue  # this statement gets a second round
-            for step, part in refuted_parts(tally.ranked("refuted")[0].outcome).items():
+            for step, part in tally.ranked("refuted")[0].outcome.refuted_parts.items():
                 self.pulse[INSTANCE] = -1 - step
                 try:
                     self._begin(index + 1)
@@ -248,9 +194,6 @@ class _Sweep:
                 except Exception as error:
                     tally.error = _problem(error, statement.location)
         self.pulse[CALL] = BETWEEN_CALLS
-
-
-_UNREAD = And(())
 
 
 def _plainness(outcome: Outcome) -> int:

@@ -16,7 +16,8 @@ from typing import Any
 
 from gmproofs.running.inputs import Input
 from gmproofs.running.packing import pack, unpack
-from gmproofs.running.sweeps import BETWEEN_CALLS, CALL, THEOREM, Options, Progress, Receiver, Task, lost, run_task
+from gmproofs.running.sweeps import run_task
+from gmproofs.running.tasks import BETWEEN_CALLS, CALL, THEOREM, Options, Progress, Receiver, Task, lost
 
 GRACE_SECONDS = 1.5  # past the timeout, for the prover to stop by itself and say what it tried
 POLL_SECONDS = 0.1

@@ -1,8 +1,7 @@
 """What a list of assumptions gives at once: equations, graph families and independences, each proved."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable
 from functools import cached_property
-from itertools import combinations
 
 from gmproofs.algebra import formulas as f
 from gmproofs.algebra.claims import (
@@ -17,7 +16,7 @@ from gmproofs.algebra.claims import (
 )
 from gmproofs.algebra.graph import Graph
 from gmproofs.algebra.models import Setting
-from gmproofs.kernel.components import components
+from gmproofs.graphs.families import separations
 from gmproofs.kernel.proofs import Proof, assumed
 from gmproofs.kernel.rules.factorization import by_family, by_separation, family_setting
 from gmproofs.kernel.rules.products import from_product
@@ -52,7 +51,7 @@ class Consequences:
                 proofs.append(proof)
         for graph, membership in self.memberships:
             family = family_setting(self.setting, graph)
-            for claim in ordered_markov(graph) if graph.directed else _separations(graph):
+            for claim in _markov(graph):
                 if claim.right and (inner := by_separation(family, claim)):
                     proofs.append(by_family(membership, inner))
         return proofs
@@ -85,15 +84,9 @@ def _vanishing_information(claim: Claim) -> Independent | None:
     return None
 
 
-def _separations(graph: Graph) -> Iterator[Independent]:
-    """Each component against the rest, for every minimal separator or, in a large graph, each neighbourhood."""
-    nodes = graph.nodes
-    separators = list(graph.neighbours.values())
-    if len(nodes) <= _MOST_NODES_FOR_ALL_SEPARATORS:
-        separators = [given for size in range(len(nodes) - 1) for given in combinations(nodes, size)]
-    scopes = [*((node,) for node in nodes), *graph.edges]
-    for given in map(frozenset, separators):
-        for group in components(scopes, given):
-            inside = frozenset(nodes[place] for place in group if place < len(nodes)) - given
-            if inside and given <= {other for node in inside for other in graph.neighbours[node]}:
-                yield Independent(inside, frozenset(nodes) - inside - given, given)
+def _markov(graph: Graph) -> Iterable[Independent]:
+    """The ordered property of a DAG. Otherwise the global one or, in a large graph, the local one."""
+    if graph.directed:
+        return ordered_markov(graph)
+    most = 2 ** len(graph.nodes) if len(graph.nodes) <= _MOST_NODES_FOR_ALL_SEPARATORS else 0
+    return sorted(separations(graph, most), key=lambda claim: len(claim.given))

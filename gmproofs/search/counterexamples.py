@@ -1,6 +1,6 @@
 """Candidate worlds for a claim, best first, each put to the kernel."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import chain, combinations, islice, permutations
@@ -21,11 +21,12 @@ from gmproofs.algebra.claims import (
 )
 from gmproofs.algebra.formulas import Probability, flattened
 from gmproofs.algebra.graph import Graph
-from gmproofs.algebra.models import Directed, Setting, Tabulated, Unconstrained
+from gmproofs.algebra.models import Directed, Setting, Unconstrained
 from gmproofs.algebra.worlds import World
 from gmproofs.errors import OutOfReach
 from gmproofs.kernel.evaluator.refutation import Refutation, is_example, refute
 from gmproofs.kernel.rules.logic import Claims, branches, under
+from gmproofs.kernel.rules.semigraphoid import independence
 from gmproofs.search.consequences import Consequences
 from gmproofs.search.implications import structure_worlds
 from gmproofs.search.pinned import pinned_world
@@ -78,44 +79,46 @@ def _candidates(setting: Setting, claim: Claim, wanted: Claim, thorough: bool) -
 
 
 def _branch_worlds(setting: Setting, claim: Claim, failing: Claims, thorough: bool) -> Iterator[tuple[World, bool]]:
+    """Those that are built for the purpose, then those drawn by chance."""
     holding = setting.assumptions
     stand_ins = tuple(_stand_in(setting, literal) for literal in failing)
-    if not failing and not holding:
+    if not holding and not failing:
         yield World(), True
-    if not thorough and len(failing) == 1 and not holding:
-        for broken in _independences_of(stand_ins[0]):
-            if world := trail_world(setting, broken):
-                yield world, True
-    independences = [proof.claim for proof in Consequences(setting).independences]
-    structural = [literal for literal in independences if isinstance(literal, Independent)]
+    if not holding and len(failing) == 1 and not thorough:
+        trails = (trail_world(setting, broken) for broken in _independences_of(stand_ins[0]))
+        yield from ((world, True) for world in trails if world)
+    independences = [independence(proof) for proof in Consequences(setting).independences]
     shapes = (*(_stand_in(setting, literal) for literal in holding), *stand_ins)
+    structures = _structures(setting, independences, stand_ins, thorough)
     is_structural = all(isinstance(literal, Independent | Factorizes) for literal in shapes)
-    if (holding or len(failing) > 1) and is_structural and not isinstance(setting.model, Tabulated):
-        yield from ((world, True) for world in _structures(setting, structural, stand_ins, thorough))
-    sampler = Sampler(setting, claim, structural)
-    equations = [literal for literal in holding if is_equation(literal)]
+    if is_structural and (holding or len(failing) > 1):
+        yield from ((world, True) for world in structures)
+    frames = structures if independences and not is_structural else ()
+    yield from (
+        (world, False) for world in _drawn(Sampler(setting, claim, independences), claim, failing, frames, thorough)
+    )
+
+
+def _drawn(sampler: Sampler, claim: Claim, failing: Claims, frames: Iterable[World], thorough: bool) -> Iterator[World]:
+    """Random worlds, some around the p of a frame, tuned to meet the equations or to break an inequality."""
+    setting = sampler.setting
+    equations = list(filter(is_equation, setting.assumptions))
     span = (QUICK_SAMPLES, THOROUGH_SAMPLES // (1 + 2 * bool(equations))) if thorough else (0, QUICK_SAMPLES)
     worlds: Iterator[World] = islice(sampler.worlds(), *span)
-    if not (holding or thorough) and len(setting.model.variables) > FEW:
+    if not (setting.assumptions or thorough) and len(setting.model.variables) > FEW:
         # In a large model, chance alone seldom carries a dependence far.
         suspects = telling_independences(sides(*failing))[:_QUICK_SUSPECTS]
         trails = filter(None, (trail_world(replace(setting, positive=True), broken) for broken in suspects))
         worlds = chain((sampler.furnished(world, 0) for world in trails), worlds)
-    if structural and not is_structural:
-        shaped = enumerate(_structures(setting, structural, stand_ins, thorough))
-        furnished = (
-            sampler.furnished(world, turn + again) for turn, world in shaped for again in range(1 + 2 * thorough)
-        )
-        worlds = chain(furnished, worlds) if thorough else chain(worlds, furnished)
-    for world in worlds:
+    framed = (sampler.furnished(x, turn + again) for turn, x in enumerate(frames) for again in range(1 + 2 * thorough))
+    for world in chain(framed, worlds) if thorough else chain(worlds, framed):
         if fitted := meeting(setting, world, equations, sampler.random):
-            yield fitted, False
+            yield fitted
     if thorough and equations and isinstance(setting.model, Unconstrained):
-        yield from ((world, False) for world in _by_conditionals(setting, claim, structural, equations))
-    for literal in failing if thorough else ():
-        if is_inequality(literal):
-            for world in islice(sampler.worlds(), _DESCENTS):
-                yield descending(setting, world, literal, sampler.random, _DESCENT_STEPS), False
+        yield from _by_conditionals(setting, claim, sampler.holding, equations)
+    for inequality in filter(is_inequality, failing if thorough else ()):
+        for world in islice(sampler.worlds(), _DESCENTS):
+            yield descending(setting, world, inequality, sampler.random, _DESCENT_STEPS)
 
 
 def _by_conditionals(

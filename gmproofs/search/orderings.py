@@ -94,14 +94,3 @@ def _guessed_order(blocks: Sequence[Block], claims: Sequence[Claim]) -> tuple[Bl
         order.append(min(waiting, key=lambda block: len(unplaced.intersection(before.get(block[0], ())))))
         waiting.remove(order[-1])
     return tuple(order)
-
-
-def directed_like(graph: Graph) -> Graph:
-    """By maximum cardinality search. If the graph is chordal, each node's parents form a clique."""
-    placed: dict[str, None] = {}
-    for _ in graph.nodes:
-        unplaced = (node for node in graph.nodes if node not in placed)
-        placed[max(unplaced, key=lambda node: sum(other in placed for other in graph.neighbours[node]))] = None
-    order = list(placed)
-    edges = ((a, b) if order.index(a) < order.index(b) else (b, a) for a, b in graph.edges)
-    return Graph(tuple(order), tuple(edges), directed=True)

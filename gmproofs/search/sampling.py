@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
-from functools import cached_property, partial
+from functools import cached_property
 from itertools import combinations, count, pairwise, product
 from math import prod
 from random import Random
@@ -15,11 +15,12 @@ from gmproofs.algebra.graph import Graph
 from gmproofs.algebra.models import Directed, Factored, Setting, Tabulated
 from gmproofs.algebra.worlds import Table, World
 from gmproofs.deadline import tick
-from gmproofs.search.trails import open_walk
+from gmproofs.graphs.walks import open_walk
 
 FEW = 7  # this many variables can all vary at once
 _MOST_CELLS, _LONGEST_TRAIL = 600, 200
 _MANY_STATES = 20
+_Palette = tuple[int, ...]  # the numbers that a table's entries are drawn from
 _PALETTES = [(1, 2, 3), (1, 2, 3, 5), (0, 1), (0, 1, 2, 3), (0, 0, 0, 1), (1, 1, 9, 200), (0, 1, 20)]
 _REALS = [Fraction(n, d) for d in (1, 2) for n in (1, 2, -1, 3, -2, 0, -3, 5)]
 _EXTREME_REALS = [Fraction(10) ** k * side for k in (-6, -2, -1, 1, 2, 6) for side in (1, -1)]
@@ -30,6 +31,7 @@ class Sampler:
 
     def __init__(self, setting: Setting, claim: Claim, holding: Sequence[Independent] = ()) -> None:
         self.setting, self.holding, self.random = setting, holding, Random(0)
+        self._floor = Sign.POSITIVE if setting.positive else Sign.NONNEGATIVE
         parts = list(f.subformulas(*sides(claim, *setting.assumptions)))
         self.mentioned = variables_in(claim, *setting.assumptions)
         self.functions = list(dict.fromkeys(part.function for part in parts if isinstance(part, f.Apply)))
@@ -51,55 +53,51 @@ class Sampler:
     def _world(self, turn: int) -> World:
         model, states = self.setting.model, self._states(turn)
         palette = _PALETTES[turn] if turn < 2 else self.random.choice(_PALETTES)
-        floor = Sign.POSITIVE if self.setting.positive else Sign.NONNEGATIVE
         # Now and then the independences are left to chance, since zeros give them in ways that no graph does.
         holding = () if turn % 4 == 3 else self.holding
         world = World(states)
         if isinstance(model, Factored):
-            factors = list(dict.fromkeys(factor for variable in states for factor in model.factors_of[variable]))
-            scopes = self._separating(
-                [self._varying(g.variables, states, floor) for g in factors], holding, directed=False
-            )
-            signs = (Sign.POSITIVE if factor.sign is Sign.POSITIVE else floor for factor in factors)
-            tables = map(partial(self._table, states, palette), scopes, signs)
-            world = World(states, functions=dict(zip(factors, tables, strict=True)))
-        elif isinstance(model, Directed) or holding:
-            order = self.random.sample(list(states), len(states))
-            parents = (
-                model.graph.parents[v] if isinstance(model, Directed) else order[:i] for i, v in enumerate(order)
-            )
-            families = [[node, *self._varying(above, states)[:5]] for node, above in zip(order, parents, strict=True)]
-            conditionals = {
-                x[0]: self._conditional(x, states, palette) for x in self._separating(families, holding, True)
-            }
-            world = (
-                World(states, conditionals)
-                if isinstance(model, Directed)
-                else World(states, weights={"p": tuple(conditionals.values())})
-            )
+            world = World(states, functions=self._potentials(model, states, palette, holding))
+        elif isinstance(model, Directed):
+            world = World(states, self._conditionals(model.graph, states, palette, holding))
+        elif holding:
+            world = World(states, weights={"p": tuple(self._conditionals(None, states, palette, holding).values())})
         elif not isinstance(model, Tabulated):
-            world = World(
-                states,
-                weights={"p": (self._table(states, palette, self._varying(model.variables, states, floor), floor),)},
-            )
+            world = World(states, weights={"p": (self._table_over(model.variables, states, palette, self._floor),)})
         return self.furnished(world, turn, palette)
 
-    def furnished(self, world: World, turn: int, palette: tuple[int, ...] = _PALETTES[1]) -> World:
+    def _potentials(
+        self, model: Factored, states: dict[str, int], palette: _Palette, holding: Sequence[Independent]
+    ) -> dict[f.Function, Table]:
+        factors = list(dict.fromkeys(factor for variable in states for factor in model.factors_of[variable]))
+        scopes = self._separating([self._varying(g.variables, states, self._floor) for g in factors], holding, False)
+        pairs = zip(factors, scopes, strict=True)
+        return {factor: self._table(states, palette, scope, max(factor.sign, self._floor)) for factor, scope in pairs}
+
+    def _conditionals(
+        self, dag: Graph | None, states: dict[str, int], palette: _Palette, holding: Sequence[Independent]
+    ) -> dict[str, Table]:
+        """Without a DAG, any earlier node in a random order may be a parent."""
+        order = self.random.sample(list(states), len(states))
+        parents = (dag.parents[node] if dag else order[:place] for place, node in enumerate(order))
+        families = [[node, *self._varying(above, states)[:5]] for node, above in zip(order, parents, strict=True)]
+        return {x[0]: self._conditional(x, states, palette) for x in self._separating(families, holding, True)}
+
+    def _table_over(self, variables: Sequence[str], states: Mapping[str, int], palette: _Palette, sign: Sign) -> Table:
+        return self._table(states, palette, self._varying(variables, states, sign), sign)
+
+    def furnished(self, world: World, turn: int, palette: _Palette = _PALETTES[1]) -> World:
         """The world's p, with random functions, other distributions, reals and values."""
         states = {v: k for v in self.mentioned[:_MOST_CELLS] if (k := self.setting.states.get(v))} | dict(world.states)
         factors = self.setting.model.factors
         functions = dict(world.functions)
         for function in self.functions:
             if function not in factors:
-                table = self._table(
-                    states, palette, self._varying(function.variables, states, function.sign), function.sign
-                )
+                table = self._table_over(function.variables, states, palette, function.sign)
                 functions[function] = table._replace(scale=self.random.choice((1, 1, 1, 2, 10)) if turn > 3 else 1)
         weights = dict(world.weights)
         for name, variables in self.setting.distributions.items():
-            weights[name] = (
-                self._table(states, palette, self._varying(variables, states, Sign.NONNEGATIVE), Sign.NONNEGATIVE),
-            )
+            weights[name] = (self._table_over(variables, states, palette, Sign.NONNEGATIVE),)
         values = {value: self.random.randrange(states.get(value.variable, 1)) for value in self.setting.values}
         return replace(world, functions=functions, weights=weights, reals=self._reals(turn), values=values)
 
@@ -116,9 +114,7 @@ class Sampler:
             kept.pop(self.random.randrange(len(kept)))
         return kept
 
-    def _table(
-        self, states: Mapping[str, int], palette: tuple[int, ...], variables: Sequence[str], sign: Sign
-    ) -> Table:
+    def _table(self, states: Mapping[str, int], palette: _Palette, variables: Sequence[str], sign: Sign) -> Table:
         numbers = [number for number in palette if number or sign is not Sign.POSITIVE]
         numbers += [2] * (len(set(numbers)) == 1)
         numbers += [0, *(-number for number in numbers)] * (sign is Sign.ANY and palette != _PALETTES[0])
@@ -188,7 +184,7 @@ class Sampler:
                 kept[place].pop()
         return kept
 
-    def _conditional(self, family: list[str], states: dict[str, int], palette: tuple[int, ...]) -> Table:
+    def _conditional(self, family: list[str], states: dict[str, int], palette: _Palette) -> Table:
         own = states[family[0]]
         while len(family) > 1 and prod(states[variable] for variable in family) > 8 * self._most_cells:
             family = family[:-1]

@@ -1,7 +1,6 @@
 """Counterexamples to an independence in a graph: one bit passed along an open trail."""
 
-from collections.abc import Collection, Container
-from contextlib import suppress
+from collections.abc import Sequence
 from itertools import pairwise, product
 from math import prod
 
@@ -11,63 +10,12 @@ from gmproofs.algebra.graph import Graph
 from gmproofs.algebra.models import Directed, Factored, Setting
 from gmproofs.algebra.worlds import Table, World
 from gmproofs.errors import OutOfReach
+from gmproofs.graphs.walks import open_walk, without_detours
 
 _MOST_ENTRIES = 100_000
-_Visit = tuple[str, bool]  # a node, and whether the walk came down to it from a parent
-
-
-def open_walk(
-    graph: Graph, left: Collection[str], right: Container[str], given: Container[str], removed: Container[str] = ()
-) -> list[str] | None:
-    """A shortest open walk. It passes a collider by going down to an observed node and back."""
-    came_from: dict[_Visit, _Visit | None] = {
-        (node, False): None for node in sorted(left) if node not in given and node not in removed
-    }
-    upward, downward = (graph.parents, graph.children) if graph.directed else (graph.neighbours, {})
-    waiting = list(came_from)
-    for visit in waiting:
-        node, from_parent = visit
-        observed = node in given
-        if node in right and not observed:
-            walk = [visit]
-            while before := came_from[walk[-1]]:
-                walk.append(before)
-            return [node for node, _ in reversed(walk)]
-        steps = [(parent, False) for parent in upward[node] if parent not in given and observed == from_parent]
-        if not observed:
-            steps += [(child, True) for child in downward.get(node, ())]
-        for step in steps:
-            if step not in came_from and (step[0], False) not in came_from and step[0] not in removed:
-                came_from[step] = visit
-                waiting.append(step)
-    return None
-
-
-def open_trail(
-    graph: Graph, left: Collection[str], right: Container[str], given: Container[str]
-) -> tuple[str, ...] | None:
-    walk = open_walk(graph, left, right, given)
-    return _without_detours(walk)[0] if walk else None
-
-
-def _without_detours(walk: list[str]) -> tuple[tuple[str, ...], list[list[str]]]:
-    """The trail itself, and each way down from a collider and back."""
-    last = {node: place for place, node in enumerate(walk)}
-    trail, detours, place = [], [], 0
-    while place < len(walk):
-        trail.append(walk[place])
-        detours.append(walk[place : last[walk[place]]])
-        place = last[walk[place]] + 1
-    return tuple(trail), detours
 
 
 def trail_world(setting: Setting, claim: Independent) -> World | None:
-    with suppress(OutOfReach):
-        return _trail_world(setting, claim)
-    return None
-
-
-def _trail_world(setting: Setting, claim: Independent) -> World | None:
     """All else is constant, or uniform where states are fixed, so this stays cheap on any size of graph."""
     model, (left, right, given) = setting.model, claim
     constants = setting.constants
@@ -76,13 +24,20 @@ def _trail_world(setting: Setting, claim: Independent) -> World | None:
         graph = Graph(model.variables, ((ends[0], ends[1]),) if all(ends) else (), directed=False)
     if (walk := open_walk(graph, left, right, given, constants)) is None:
         return None
-    trail, detours = _without_detours(walk)
+    trail, detours = without_detours(walk)
     links = list(pairwise(trail))
     for detour in detours:
         bottom = next((place for place, node in enumerate(detour) if node in given), 0)
         links += pairwise(detour[: bottom + 1])
-    states = {node: setting.states.get(node, 2) for link in (trail, *links) for node in link}
-    focus = {Value(trail[0]): 0}
+    try:
+        return _along(setting, links, trail[0])
+    except OutOfReach:
+        return None
+
+
+def _along(setting: Setting, links: Sequence[tuple[str, str]], start: str) -> World:
+    model, focus = setting.model, {Value(start): 0}
+    states = {node: setting.states.get(node, 2) for link in ([start], *links) for node in link}
 
     def parity(variables: tuple[str, ...], noisy: bool) -> Table:
         """The first variable is the sum of the others modulo 2, always or mostly."""
@@ -97,7 +52,7 @@ def _trail_world(setting: Setting, claim: Independent) -> World | None:
     if isinstance(model, Directed):
         sources: dict[str, tuple[str, ...]] = {}
         for link in links:
-            parent, child = link if link[0] in graph.parents[link[1]] else link[::-1]
+            parent, child = link if link[0] in model.graph.parents[link[1]] else link[::-1]
             sources[child] = (*sources.get(child, (child,)), parent)
         tables = {child: parity(family, setting.positive) for child, family in sources.items()}
         return World(states, conditionals=tables, focus=focus)

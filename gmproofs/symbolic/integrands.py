@@ -28,10 +28,10 @@ from gmproofs.algebra.formulas import (
 from gmproofs.algebra.printing import text
 from gmproofs.errors import OutOfReach
 from gmproofs.symbolic.arithmetic import arithmetic_from_sympy, arithmetic_to_sympy
-from gmproofs.symbolic.calculus import Hypotheses
-from gmproofs.symbolic.convergence import Span
+from gmproofs.symbolic.hypotheses import Hypotheses
 from gmproofs.symbolic.integration import integrated
 from gmproofs.symbolic.regions import NONNEGATIVE, NONZERO, POSITIVE, Region, symbol_in
+from gmproofs.symbolic.spans import Span
 
 
 def evaluate(integral: Integral, hypotheses: Hypotheses) -> Formula:

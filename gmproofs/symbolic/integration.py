@@ -5,9 +5,10 @@ from collections.abc import Iterator
 import sympy as sp
 
 from gmproofs.errors import OutOfReach
-from gmproofs.symbolic.convergence import Span, coefficients, convergence
+from gmproofs.symbolic.convergence import coefficients, convergence
 from gmproofs.symbolic.quadrature import confirm, confirm_growth
 from gmproofs.symbolic.regions import Region, symbol_in
+from gmproofs.symbolic.spans import Span
 
 
 def integrated(integrand: sp.Expr, span: Span, region: Region) -> sp.Expr:

@@ -6,9 +6,10 @@ from typing import NamedTuple
 import sympy as sp
 
 from gmproofs.errors import InputError, OutOfReach
-from gmproofs.symbolic.convergence import Span, coefficients, convergence
+from gmproofs.symbolic.convergence import coefficients, convergence
 from gmproofs.symbolic.integration import integrated
 from gmproofs.symbolic.regions import Region, symbol_in, values_of
+from gmproofs.symbolic.spans import Span
 
 Point = tuple[sp.Expr, ...]
 _CONTINUOUS = (sp.exp, sp.log, sp.Abs, sp.factorial, sp.gamma, sp.sin, sp.cos, sp.sinh, sp.cosh)

@@ -7,8 +7,9 @@ import mpmath as mp
 import sympy as sp
 
 from gmproofs.errors import OutOfReach
-from gmproofs.symbolic.convergence import FAR, Span, coefficients
+from gmproofs.symbolic.convergence import coefficients
 from gmproofs.symbolic.regions import Region
+from gmproofs.symbolic.spans import FAR, Span
 
 _TOLERANCE = 1e-9
 # Digits, and where to cut the range. The cuts are lopsided, so that two divergent halves do not cancel.

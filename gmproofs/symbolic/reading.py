@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from fractions import Fraction
-from functools import cached_property
 
 import sympy as sp
 from sympy.core.function import AppliedUndef
@@ -196,17 +195,11 @@ class Reader:
         """Arguments are told apart by their variables; two of one variable go by position."""
         values = self._values(arguments)
         variables = sorted(value.variable for value in values)
-        if (function := self._functions.get((name, *variables))) is None:
+        if (function := self.setting.function(name, variables)) is None:
             written = f"{name}({', '.join(variables)})"
             raise InputError(f"the model has no {written}; add it with model.declare('function {written}')")
         of = {one: iter([value for value in values if value.variable == one]) for one in variables}
         return formulas.Apply(function, tuple(next(of[variable]) for variable in function.variables))
-
-    @cached_property
-    def _functions(self) -> dict[tuple[str, ...], formulas.Function]:
-        model = self.setting.model
-        declared = (*self.setting.functions, *model.factors)
-        return {(function.name, *sorted(function.variables)): function for function in declared}
 
     def _delta(self, arguments: Iterable[sp.Basic]) -> Formula:
         left, right = self._values(arguments)

@@ -9,8 +9,8 @@ from itertools import islice
 import pytest
 
 from gmproofs.algebra.claims import Chain
+from gmproofs.language.files import read_theorems
 from gmproofs.language.source import Source
-from gmproofs.language.theorems import read_theorems
 from gmproofs.running import shipped_theorems
 
 from .brute_force import Undecidable

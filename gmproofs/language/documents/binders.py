@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 
 from gmproofs.language.documents.parts import Part, joined, spaced
 from gmproofs.language.documents.signs import CONTINUING
-from gmproofs.language.documents.tokens import Stream, Token, Tokens, Unreadable, outermost, spelling, split
+from gmproofs.language.documents.streams import Stream
+from gmproofs.language.documents.tokens import Token, Tokens, Unreadable, outermost, spelling, split
 from gmproofs.language.documents.vocabulary import Vocabulary
 
 _ALL_STATES = re.compile(r"(?i:val|vals|dom|supp|range)\(\w\S*\)|Omega(_\S+)?")

@@ -10,16 +10,8 @@ from collections.abc import Iterator
 from gmproofs import limits
 from gmproofs.language.documents import signs
 from gmproofs.language.documents.signs import GAP, PROSE, ROW, TAB, TEXT
-from gmproofs.language.documents.tokens import (
-    Stream,
-    Token,
-    Tokens,
-    Unreadable,
-    braced,
-    outermost,
-    spelling,
-    with_depths,
-)
+from gmproofs.language.documents.streams import Stream
+from gmproofs.language.documents.tokens import Token, Tokens, Unreadable, braced, outermost, spelling, with_depths
 from gmproofs.language.spellings import COMMANDS, SYMBOLS, plain_name
 
 _LENGTH = re.compile(r"[-+]?[\d.]*(?:[a-z]{2}|\\[a-zA-Z]+)")

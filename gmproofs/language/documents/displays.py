@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from gmproofs.language.documents.macros import DEFINERS, Macros
-from gmproofs.language.documents.tokens import DIRECTIVE, PARAGRAPH, Stream, Token, Unreadable
+from gmproofs.language.documents.streams import Stream
+from gmproofs.language.documents.tokens import DIRECTIVE, PARAGRAPH, Token, Unreadable
 
 ENVIRONMENTS = (
     *("equation", "displaymath", "align", "alignat", "flalign", "gather", "multline", "eqnarray"),

@@ -9,15 +9,8 @@ from gmproofs.language.documents.letters import with_letters_as_values
 from gmproofs.language.documents.names import Names
 from gmproofs.language.documents.parts import Part, joined
 from gmproofs.language.documents.reach import with_reach
-from gmproofs.language.documents.tokens import (
-    DIRECTIVE,
-    Stream,
-    Token,
-    Tokens,
-    Unreadable,
-    spelling,
-    split,
-)
+from gmproofs.language.documents.streams import Stream
+from gmproofs.language.documents.tokens import DIRECTIVE, Token, Tokens, Unreadable, spelling, split
 from gmproofs.language.documents.vocabulary import Vocabulary
 from gmproofs.language.documents.words import words
 

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from gmproofs.language.documents.tokens import Stream, Token, Tokens, Unreadable, spelling, tokenize
+from gmproofs.language.documents.streams import Stream
+from gmproofs.language.documents.tokens import Token, Tokens, Unreadable, spelling, tokenize
 
 EXPANSION_TOKENS = 200_000  # that macros may add to one display
 DOCUMENT_EXPANSION_TOKENS = 3_000_000

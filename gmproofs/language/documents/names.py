@@ -7,8 +7,8 @@ from gmproofs.algebra.printing import quoted
 from gmproofs.language.documents import signs
 from gmproofs.language.documents.parameters import Details, Name
 from gmproofs.language.documents.parts import Part, joined
+from gmproofs.language.documents.streams import Stream
 from gmproofs.language.documents.tokens import (
-    Stream,
     Token,
     Tokens,
     Unreadable,

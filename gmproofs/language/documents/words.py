@@ -3,7 +3,8 @@
 import re
 
 from gmproofs.language.documents.signs import TEXT
-from gmproofs.language.documents.tokens import Stream, Token, Tokens, Unreadable, spelling
+from gmproofs.language.documents.streams import Stream
+from gmproofs.language.documents.tokens import Token, Tokens, Unreadable, spelling
 from gmproofs.language.documents.vocabulary import NODE_FUNCTIONS, Vocabulary
 
 _LONGEST_NAME = 40

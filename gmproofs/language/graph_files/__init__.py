@@ -10,13 +10,13 @@ from gmproofs.errors import InputError
 from gmproofs.language.graph_files.bif import read_bif, read_xmlbif
 from gmproofs.language.graph_files.dagitty import read_dagitty
 from gmproofs.language.graph_files.dot import read_dot
-from gmproofs.language.graph_files.drawing import Drawing, GraphFile
 from gmproofs.language.graph_files.edge_lists import read_edge_list
+from gmproofs.language.graph_files.sketches import GraphFile, Sketch
 
 __all__ = ["GraphFile", "read_graph"]
 
 _PLAIN_TEXT = ".csv", ".tsv", ".txt"
-_BY_SUFFIX: dict[str, Callable[[Drawing], None]] = {
+_BY_SUFFIX: dict[str, Callable[[Sketch], None]] = {
     ".bif": read_bif,
     **dict.fromkeys((".xml", ".xmlbif", ".bifxml"), read_xmlbif),
     **dict.fromkeys((".dot", ".gv"), read_dot),
@@ -50,9 +50,9 @@ def read_graph(path: Path, directed: bool, is_outside: bool = False) -> GraphFil
         raise InputError(f"'{path}' is not UTF-8 text; save it as UTF-8") from None
     except OSError as error:
         raise InputError(f"cannot read '{path}': {error.strerror}") from None
-    drawing = Drawing(str(path), text, directed)
+    sketch = Sketch(str(path), text, directed)
     read = next((read for opening, read in _BY_OPENING if opening.match(text)), _BY_SUFFIX[suffix])
     if is_outside and read is read_edge_list and suffix in _PLAIN_TEXT:
         raise InputError(f"'{path}' is outside the theorem file's folder; move it there, or name it .edges")
-    read(drawing)
-    return drawing.finished()
+    read(sketch)
+    return sketch.finished()

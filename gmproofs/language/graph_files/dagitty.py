@@ -2,7 +2,7 @@
 
 import re
 
-from gmproofs.language.graph_files.drawing import Drawing
+from gmproofs.language.graph_files.sketches import Sketch
 
 GROUP_DEPTH = 6
 
@@ -11,22 +11,22 @@ _OPENING = re.compile(rf"\s*(?:strict\s+)?(dag|digraph|graph|pdag|mag|pag)\b\s*(
 _TOKEN = re.compile(rf"(?P<name>{_NAME})|(?P<arrow><->|->|<-|--)|\S|\Z", re.DOTALL)
 
 
-def read_dagitty(drawing: Drawing) -> None:
-    opening = _OPENING.match(drawing.text)
+def read_dagitty(sketch: Sketch) -> None:
+    opening = _OPENING.match(sketch.text)
     if not opening:
-        raise drawing.error("this is not a dagitty graph; it should open with 'dag {'", 0)
+        raise sketch.error("this is not a dagitty graph; it should open with 'dag {'", 0)
     if opening[1].lower() in ("pdag", "mag", "pag"):
-        raise drawing.error("this stands for a class of graphs; save one 'dag' of it", opening.start(1))
-    reader = _Reader(drawing, opening.end())
+        raise sketch.error("this stands for a class of graphs; save one 'dag' of it", opening.start(1))
+    reader = _Reader(sketch, opening.end())
     reader.nodes(depth=0)
     if reader.token[0]:
-        raise drawing.error("there is text after the graph; remove it", reader.token.start())
+        raise sketch.error("there is text after the graph; remove it", reader.token.start())
 
 
 class _Reader:
-    def __init__(self, drawing: Drawing, start: int) -> None:
-        self.drawing = drawing
-        self.tokens = _TOKEN.finditer(drawing.text, start)
+    def __init__(self, sketch: Sketch, start: int) -> None:
+        self.sketch = sketch
+        self.tokens = _TOKEN.finditer(sketch.text, start)
         self.token = next(self.tokens)
 
     def take(self) -> re.Match[str]:
@@ -38,7 +38,7 @@ class _Reader:
 
     def name(self) -> str:
         if not self.token["name"]:
-            raise self.drawing.error("expected a name here; check the brackets", self.token.start())
+            raise self.sketch.error("expected a name here; check the brackets", self.token.start())
         return self.take()[0].removeprefix('"').removesuffix('"').replace('\\"', '"')
 
     def nodes(self, depth: int) -> list[str]:
@@ -49,9 +49,9 @@ class _Reader:
             if self.takes("="):
                 self.name()
                 return []
-            return [] if name == "graph" and self.token[0] == "[" else [self.drawing.node(name, at)]
+            return [] if name == "graph" and self.token[0] == "[" else [self.sketch.node(name, at)]
         if depth > GROUP_DEPTH:
-            raise self.drawing.error(f"braces nest over {GROUP_DEPTH} deep; flatten them", at)
+            raise self.sketch.error(f"braces nest over {GROUP_DEPTH} deep; flatten them", at)
         members: list[str] = []
         while not self.takes("}"):
             if not self.takes(";", ","):
@@ -65,7 +65,7 @@ class _Reader:
             arrow, heads = self.take(), self.nodes(depth)
             for tail in tails:
                 for head in heads:
-                    self.drawing.edge(tail, arrow[0], head, arrow.start())
+                    self.sketch.edge(tail, arrow[0], head, arrow.start())
             members += heads
             tails = heads
         while self.takes("["):

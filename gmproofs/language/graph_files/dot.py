@@ -6,38 +6,38 @@ from itertools import chain
 from typing import Any
 
 from gmproofs.language.graph_files.dagitty import GROUP_DEPTH
-from gmproofs.language.graph_files.drawing import Drawing
+from gmproofs.language.graph_files.sketches import Sketch
 
 _QUOTED = r'"(?:[^"\\]|\\.)*+"'
 _ARROWS = {"forward": "->", "back": "<-", "both": "<->", "none": "--"}
 
 
-def read_dot(drawing: Drawing) -> None:
+def read_dot(sketch: Sketch) -> None:
     from pydot.dot_parser import GraphParser
     from pyparsing import ParseBaseException
 
     depth = 0  # pydot's time doubles with each level
-    for found in re.finditer(rf"{_QUOTED}|//[^\n]*|#[^\n]*|/\*.*?(?:\*/|\Z)|[{{}}]", drawing.text, re.DOTALL):
+    for found in re.finditer(rf"{_QUOTED}|//[^\n]*|#[^\n]*|/\*.*?(?:\*/|\Z)|[{{}}]", sketch.text, re.DOTALL):
         depth = max(0, depth + (found[0] == "{") - (found[0] == "}"))
         if depth > GROUP_DEPTH:
-            raise drawing.error(f"braces nest over {GROUP_DEPTH} deep; flatten them", found.start())
+            raise sketch.error(f"braces nest over {GROUP_DEPTH} deep; flatten them", found.start())
     try:
         # pydot's own entry points print the bad line, and ignore text after the graph.
-        graphs = GraphParser.parser.parse_string(drawing.text, parse_all=True)
+        graphs = GraphParser.parser.parse_string(sketch.text, parse_all=True)
     except ParseBaseException as error:
-        raise drawing.error("this is not valid DOT; check it with Graphviz", error.loc) from None
+        raise sketch.error("this is not valid DOT; check it with Graphviz", error.loc) from None
     if len(graphs) > 1:
-        raise drawing.error("this file has several graphs; keep one", 0)
-    _draw(drawing, graphs[0].obj_dict, {"dir": "forward" if graphs[0].get_type() == "digraph" else "none"})
+        raise sketch.error("this file has several graphs; keep one", 0)
+    _draw(sketch, graphs[0].obj_dict, {"dir": "forward" if graphs[0].get_type() == "digraph" else "none"})
 
 
-def _draw(drawing: Drawing, graph: Mapping[str, Any], defaults: Mapping[str, str]) -> list[str]:
+def _draw(sketch: Sketch, graph: Mapping[str, Any], defaults: Mapping[str, str]) -> list[str]:
     """Draws a graph or subgraph and gives its nodes. `edge [...]` sets defaults from there on."""
     groups = chain(*(graph[kind].values() for kind in ("nodes", "edges", "subgraphs")))
     members: list[str] = []
 
     def nodes(end: str | Mapping[str, Any]) -> list[str]:
-        found = [drawing.node(_node_name(end), 0)] if isinstance(end, str) else _draw(drawing, end, defaults)
+        found = [sketch.node(_node_name(end), 0)] if isinstance(end, str) else _draw(sketch, end, defaults)
         members.extend(found)
         return found
 
@@ -47,10 +47,10 @@ def _draw(drawing: Drawing, graph: Mapping[str, Any], defaults: Mapping[str, str
             tails, heads = map(nodes, element["points"])
             attributes = {**defaults, **attributes}
             if attributes["dir"] not in _ARROWS:
-                raise drawing.error(f"an edge has an unknown 'dir'; use one of {', '.join(_ARROWS)}", 0)
+                raise sketch.error(f"an edge has an unknown 'dir'; use one of {', '.join(_ARROWS)}", 0)
             for tail in () if "invis" in attributes.get("style", "") else tails:
                 for head in heads:
-                    drawing.edge(tail, _ARROWS[attributes["dir"]], head, 0)
+                    sketch.edge(tail, _ARROWS[attributes["dir"]], head, 0)
         elif element["type"] != "node":
             nodes(element)
         elif element["name"] == "edge":

@@ -4,7 +4,7 @@ import csv
 import re
 from collections.abc import Iterator
 
-from gmproofs.language.graph_files.drawing import Drawing
+from gmproofs.language.graph_files.sketches import Sketch
 
 _WORD = r"\w+(?:[.-]\w+)*+"
 _TAILS = {"from", "source", "src", "parent", "cause", "tail", "node1"}
@@ -20,27 +20,27 @@ _WORDS = re.compile(rf"\s*+(?P<tail>{_NAME})(?:(?:{_ARROW}|\s++)(?P<head>{_NAME}
 Edge = tuple[str, str | None, str]  # with no head for a lone node, and no arrow unless one is written
 
 
-def read_edge_list(drawing: Drawing) -> None:
-    lines = list(re.finditer(r"^[^\S\n]*+(?![,;\t ]*$)[^#\n].*", drawing.text, re.MULTILINE))
+def read_edge_list(sketch: Sketch) -> None:
+    lines = list(re.finditer(r"^[^\S\n]*+(?![,;\t ]*$)[^#\n].*", sketch.text, re.MULTILINE))
     has_edges = False
-    for line, (tail, arrow, head) in list(_table(drawing, lines)) or ((line, _edge(drawing, line)) for line in lines):
+    for line, (tail, arrow, head) in list(_table(sketch, lines)) or ((line, _edge(sketch, line)) for line in lines):
         if head:
-            drawing.edge(tail, arrow or ("->" if drawing.directed else "--"), head, line.start())
+            sketch.edge(tail, arrow or ("->" if sketch.directed else "--"), head, line.start())
             has_edges = True
         else:
-            drawing.node(tail, line.start())
+            sketch.node(tail, line.start())
     if not has_edges:
-        raise drawing.error("this file has no edge; write one a line, as in 'A B'", 0)
+        raise sketch.error("this file has no edge; write one a line, as in 'A B'", 0)
 
 
-def _edge(drawing: Drawing, line: re.Match[str]) -> Edge:
+def _edge(sketch: Sketch, line: re.Match[str]) -> Edge:
     found = _FIELDS.fullmatch(line[0]) or _WORDS.fullmatch(line[0])
     if not found:
-        raise drawing.error("this line is not an edge; write two names, in quotes if they have signs", line.start())
+        raise sketch.error("this line is not an edge; write two names, in quotes if they have signs", line.start())
     return found["tail"].strip('"'), found["arrow"], (found["head"] or "").strip('"')
 
 
-def _table(drawing: Drawing, lines: list[re.Match[str]]) -> Iterator[tuple[re.Match[str], Edge]]:
+def _table(sketch: Sketch, lines: list[re.Match[str]]) -> Iterator[tuple[re.Match[str], Edge]]:
     """The rows under a header such as `from,to`, whose columns may come in any order. None without one."""
 
     def cells(line: re.Match[str], delimiter: str) -> list[str]:
@@ -63,6 +63,6 @@ def _table(drawing: Drawing, lines: list[re.Match[str]]) -> Iterator[tuple[re.Ma
             for line in lines[1:]:
                 row = cells(line, delimiter)
                 if len(row) <= max(columns):
-                    raise drawing.error("this row lacks a column of the header; complete it", line.start())
+                    raise sketch.error("this row lacks a column of the header; complete it", line.start())
                 yield line, (row[columns[0]], None, row[columns[1]])
             return

@@ -7,7 +7,8 @@ from heapq import heappop, heappush
 from gmproofs.algebra.claims import Independent
 from gmproofs.deadline import tick
 from gmproofs.kernel.rules.semigraphoid import contraction, intersection, weakening
-from gmproofs.search.implications.statements import Known, Numbering, Prover, Statement, bits, union, weakens_to
+from gmproofs.search.implications.masks import bits, union
+from gmproofs.search.implications.statements import Known, Numbering, Prover, Statement, weakens_to
 
 Split = tuple[int, int, int, int]  # A, B, D, C: the statements A _||_ B | C and A _||_ D | B, C
 

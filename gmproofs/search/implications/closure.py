@@ -12,7 +12,8 @@ from gmproofs.algebra.claims import Independent
 from gmproofs.deadline import tick
 from gmproofs.kernel.proofs import Proof
 from gmproofs.search.implications.chaining import contracted, directly, intersected
-from gmproofs.search.implications.statements import Known, Numbering, Prover, Statement, bits, positions
+from gmproofs.search.implications.masks import bits, positions
+from gmproofs.search.implications.statements import Known, Numbering, Prover, Statement
 
 _Reason = Prover | tuple[int, int, int, bool]  # or a rule's i, j, k, and whether it was intersection
 

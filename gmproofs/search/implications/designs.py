@@ -12,6 +12,7 @@ from gmproofs.algebra.graph import Graph
 from gmproofs.algebra.models import Directed, Factored, Setting
 from gmproofs.algebra.worlds import Table, World
 from gmproofs.errors import OutOfReach
+from gmproofs.graphs.functions import directed_like
 from gmproofs.kernel.evaluator.elimination import UNIT, multiply, picker, project
 
 _MOST_CELLS = 20_000
@@ -167,9 +168,5 @@ def _slices(joint: Table, scopes: Iterable[tuple[str, ...]]) -> Iterator[Table]:
 
 def _chain_rule(graph: Graph, joint: Table, states: Mapping[str, int]) -> Iterator[Table]:
     """Each variable given its earlier neighbours, in the order that is exact for a chordal graph."""
-    earlier: dict[str, list[str]] = {name: [] for name in joint.variables}
-    while earlier:
-        name = max(earlier, key=lambda node: len(earlier[node]))
-        yield _conditional(name, project(joint, (name, *earlier.pop(name))), states)
-        for neighbour in graph.neighbours[name]:
-            earlier.get(neighbour, []).append(name)
+    for name, family in directed_like(graph.restricted(joint.variables)).families.items():
+        yield _conditional(name, project(joint, family), states)

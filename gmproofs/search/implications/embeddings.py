@@ -7,7 +7,8 @@ from gmproofs.algebra.worlds import Table
 from gmproofs.deadline import tick
 from gmproofs.search.implications.designs import Design
 from gmproofs.search.implications.gadgets import Puzzle
-from gmproofs.search.implications.statements import Statement, bits, positions, relevant, union
+from gmproofs.search.implications.masks import bits, positions, union
+from gmproofs.search.implications.statements import Statement, relevant
 
 _MOST_VARIABLES = 64
 _DESIGN_EFFORT = 200  # what trying a design costs, in choices of a role

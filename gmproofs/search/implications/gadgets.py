@@ -10,7 +10,8 @@ from gmproofs.algebra.graph import Graph
 from gmproofs.algebra.worlds import Table
 from gmproofs.deadline import tick
 from gmproofs.search.implications.designs import Design
-from gmproofs.search.implications.statements import Numbering, Statement, bits, union
+from gmproofs.search.implications.masks import bits, union
+from gmproofs.search.implications.statements import Numbering, Statement
 
 WIDEST_CHECK = 12
 

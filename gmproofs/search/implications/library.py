@@ -19,7 +19,8 @@ from gmproofs.kernel.rules.semigraphoid import weakening
 from gmproofs.kernel.rules.shannon import combination, information
 from gmproofs.search.implications.closure import Closure
 from gmproofs.search.implications.linear_program import ShannonProgram, constraints_of, elemental
-from gmproofs.search.implications.statements import Known, Numbering, Statement, positions, union
+from gmproofs.search.implications.masks import positions, union
+from gmproofs.search.implications.statements import Known, Numbering, Statement
 
 LEMMAS = (
     "12| 12|3 34|1 34|2 => 34|",

@@ -13,7 +13,8 @@ from gmproofs.deadline import tick
 from gmproofs.errors import OutOfReach
 from gmproofs.kernel.proofs import Proof
 from gmproofs.kernel.rules.shannon import Certificate, Form, shannon, signs, slack
-from gmproofs.search.implications.statements import Known, Numbering, Statement, bits, subsets
+from gmproofs.search.implications.masks import bits, subsets
+from gmproofs.search.implications.statements import Known, Numbering, Statement
 from gmproofs.search.linear import cheapest, exact_combination
 
 _REFINEMENTS = 4

@@ -11,7 +11,7 @@ from itertools import product
 from gmproofs.deadline import tick
 from gmproofs.search.implications.designs import Design
 from gmproofs.search.implications.gadgets import WIDEST_CHECK, Puzzle, checked
-from gmproofs.search.implications.statements import bits, positions, union
+from gmproofs.search.implications.masks import bits, positions, union
 
 _Labels = tuple[int, int, int]  # bit L is set if a variable on the left, on the right, or outside has label L
 

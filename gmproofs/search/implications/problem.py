@@ -11,8 +11,9 @@ from gmproofs.kernel.rules.factorization import by_separation
 from gmproofs.search.implications.closure import Closure
 from gmproofs.search.implications.library import consequences
 from gmproofs.search.implications.linear_program import ShannonProgram, constraint_of, constraints_of, elemental
+from gmproofs.search.implications.masks import bits, refined
 from gmproofs.search.implications.separations import separations
-from gmproofs.search.implications.statements import Known, Numbering, bits, refined
+from gmproofs.search.implications.statements import Known, Numbering
 
 _MOST_TO_SATURATE = 8  # asking the linear program for all its consequences is far slower than asking for one
 _MOST_SETS = 24

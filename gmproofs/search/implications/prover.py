@@ -20,18 +20,9 @@ from gmproofs.search.implications.linear_program import (
     constraints_of,
     informations_among,
 )
+from gmproofs.search.implications.masks import bits, refined, union
 from gmproofs.search.implications.problem import Problem
-from gmproofs.search.implications.statements import (
-    Known,
-    Numbering,
-    Prover,
-    Statement,
-    bits,
-    numbering_of,
-    refined,
-    relevant,
-    union,
-)
+from gmproofs.search.implications.statements import Known, Numbering, Prover, Statement, numbering_of, relevant
 
 _QUICK_EFFORT, _THOROUGH_EFFORT = 600, 300_000
 _SEPARATION_EFFORT = 50  # what asking the model costs, in the same units

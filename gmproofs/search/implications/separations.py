@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from gmproofs.algebra.graph import Graph
 from gmproofs.deadline import tick
 from gmproofs.search.implications.closure import subsets_of
-from gmproofs.search.implications.statements import Numbering, bits
+from gmproofs.search.implications.masks import bits
+from gmproofs.search.implications.statements import Numbering
 
 
 def separations(graph: Graph, numbering: Numbering) -> Iterator[tuple[int, int, int]]:

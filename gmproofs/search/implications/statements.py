@@ -1,11 +1,12 @@
 """Independence statements as bitmasks."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from gmproofs.algebra.claims import Independent
 from gmproofs.algebra.models import Directed, Model
 from gmproofs.kernel.proofs import Proof
+from gmproofs.search.implications.masks import positions, union
 
 Statement = tuple[int, int, int]  # left, right, given; the sides may overlap, but never meet the condition
 Prover = Callable[[Independent], Proof]
@@ -16,41 +17,6 @@ class Known(NamedTuple):
 
     statement: Statement
     prove: Prover
-
-
-def bits(mask: int) -> Iterator[int]:
-    """Each set bit as a mask of its own, lowest first."""
-    while mask:
-        low = mask & -mask
-        yield low
-        mask ^= low
-
-
-def positions(mask: int) -> list[int]:
-    return [bit.bit_length() - 1 for bit in bits(mask)]
-
-
-def subsets(mask: int) -> Iterator[int]:
-    """In increasing order, from 0 to the mask itself."""
-    subset = 0
-    yield subset
-    while subset := (subset - mask) & mask:
-        yield subset
-
-
-def union(masks: Iterable[int]) -> int:
-    total = 0
-    for mask in masks:
-        total |= mask
-    return total
-
-
-def refined(blocks: list[int], sets: Iterable[int]) -> list[int]:
-    """Splits and adds disjoint blocks, so that each of the sets is a union of them."""
-    for mask in sets:
-        parts = [block & mask for block in blocks] + [block & ~mask for block in blocks]
-        blocks = list(filter(None, [*parts, mask & ~union(blocks)]))
-    return blocks
 
 
 def relevant(premises: Sequence[Statement], wanted: int) -> int:

@@ -11,7 +11,7 @@ from flint import nmod_mat
 
 from gmproofs.search.implications.catalogue import Weights
 from gmproofs.search.implications.embeddings import Outcomes
-from gmproofs.search.implications.statements import positions, subsets, union
+from gmproofs.search.implications.masks import positions, subsets, union
 
 _ROLES = 4
 

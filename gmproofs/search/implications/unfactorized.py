@@ -1,29 +1,11 @@
-"""The ways in which a distribution can fail to factorize over an undirected graph."""
+"""Distributions with a graph's global Markov property that still do not factorize over it."""
 
 from collections.abc import Iterator
 
-from gmproofs.algebra.claims import Independent
 from gmproofs.algebra.graph import Graph
 from gmproofs.algebra.worlds import Table
 from gmproofs.deadline import tick
 from gmproofs.search.implications.designs import Design
-
-_MOST_SEPARATIONS = 200
-
-
-def separations_of(graph: Graph) -> Iterator[Independent]:
-    """Connected sets, each independent of the rest given its boundary: every node, then some larger ones."""
-    nodes = frozenset(graph.nodes)
-    waiting = [frozenset({node}) for node in graph.nodes]
-    seen = set(waiting)
-    for inside in waiting:
-        boundary = frozenset(other for node in inside for other in graph.neighbours[node]) - inside
-        if outside := nodes - inside - boundary:
-            yield Independent(inside, outside, boundary)
-            for larger in (inside | {node} for node in sorted(boundary)):
-                if larger not in seen and len(seen) < _MOST_SEPARATIONS:
-                    seen.add(larger)
-                    waiting.append(larger)
 
 
 def broken_cycles(graph: Graph) -> Iterator[Design]:

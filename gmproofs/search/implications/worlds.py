@@ -10,18 +10,21 @@ from gmproofs.algebra.graph import Graph
 from gmproofs.algebra.models import Setting, Tabulated
 from gmproofs.algebra.worlds import World
 from gmproofs.errors import OutOfReach
+from gmproofs.graphs.families import separations
 from gmproofs.kernel.evaluator.evaluation import Evaluator
 from gmproofs.kernel.evaluator.refutation import holds
 from gmproofs.search.implications import catalogue
 from gmproofs.search.implications.designs import CONSTANT, Design, side_by_side, world_of
 from gmproofs.search.implications.embeddings import Stock, embeddings
 from gmproofs.search.implications.gadgets import Puzzle, copies, parities, trails
+from gmproofs.search.implications.masks import union
 from gmproofs.search.implications.noisy_checks import noisy_checks
-from gmproofs.search.implications.statements import Statement, numbering_of, union, weakens_to
+from gmproofs.search.implications.statements import Statement, numbering_of, weakens_to
 from gmproofs.search.implications.stocks import LinearCode, Tables, keyed
-from gmproofs.search.implications.unfactorized import broken_cycles, separations_of
+from gmproofs.search.implications.unfactorized import broken_cycles
 
 _CANDIDATES = 40  # from each method
+_MOST_SEPARATIONS = 200
 _MOST_EMBEDDED = 24  # in a larger model, only the variables that are mentioned take roles
 
 
@@ -106,7 +109,9 @@ class _Search:
         if isinstance(claim, Independent):
             goals = [claim]
         else:
-            goals = list(ordered_markov(claim.graph) if claim.graph.directed else separations_of(claim.graph))
+            goals = list(
+                ordered_markov(claim.graph) if claim.graph.directed else separations(claim.graph, _MOST_SEPARATIONS)
+            )
         puzzles = [self._puzzle(goal) for goal in goals]
         puzzles = [p for p in puzzles if not any(weakens_to(premise, p.goal) for premise in self._assumed)]
         for puzzle in puzzles:

@@ -1,4 +1,4 @@
-"""A confirmed counterexample, as something to look at and to query."""
+"""The numbers of a confirmed counterexample, to query."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
 from itertools import product
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from flint import fmpq
 
@@ -18,7 +18,6 @@ from gmproofs.kernel.evaluator.elimination import Row, eliminate, picker
 from gmproofs.kernel.evaluator.evaluation import Evaluator
 from gmproofs.kernel.evaluator.numbers import Exact
 from gmproofs.kernel.evaluator.refutation import Refutation
-from gmproofs.report.blocks import Block, Displayed
 
 MOST_ROWS = 4096
 Rows = dict[Row, Fraction]
@@ -53,9 +52,7 @@ def value_name(value: Value) -> str:
     return tag if tag.strip("'") else value.variable + tag
 
 
-class Counterexample(Displayed):
-    """Exact numbers that meet every hypothesis and break the claim."""
-
+class Example:
     def __init__(self, refutation: Refutation) -> None:
         self.refutation = refutation
         self.setting, self.claim, self.world, self.failure = refutation
@@ -194,25 +191,3 @@ class Counterexample(Displayed):
     def _weights(self, name: str) -> Iterator[Numbers]:
         for number, (_, table) in enumerate(self.evaluator.tables(name), 1):
             yield Numbers("weight", f"{name}#{number}", table.variables, self.widened(table, table.variables))
-
-    @cached_property
-    def theorem(self) -> str | None:
-        """Theorem text that refutes the claim with just these numbers; None if it would be too long."""
-        from gmproofs.report.pasting import as_theorem
-
-        return as_theorem(self)
-
-    def blocks(self, explain: bool) -> Iterator[Block]:
-        from gmproofs.report.accounts import counterexample_account
-
-        return counterexample_account(self, explain)
-
-    def as_json(self) -> dict[str, Any]:
-        from gmproofs.report.json_output import counterexample_json
-
-        return counterexample_json(self)
-
-    def __repr__(self) -> str:
-        return (
-            f"<Counterexample: {self.left} against {self.right} at {self.at}>" if self.failure else "<Counterexample>"
-        )

@@ -14,7 +14,7 @@ class GraphFile(NamedTuple):
 
 
 @dataclass
-class Drawing:
+class Sketch:
     """The graph so far. Places are offsets into `text`."""
 
     file: str
