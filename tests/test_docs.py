@@ -63,6 +63,24 @@ def test_terminal_output_is_real(fence, capsys, monkeypatch):
     assert without_times(printed.out + printed.err) == without_times(expected)
 
 
+def recipes():
+    texts = (fence.content for page in PAGES for fence in fences(page, "sh", "yaml"))
+    return [command for text in texts for command in re.findall(r"\bgmproofs (check .*)", text)]
+
+
+@pytest.mark.parametrize("command", recipes())
+def test_recipes_pass_on_sound_files_and_fail_on_a_slip(command, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for folder in "proofs", "submissions":
+        Path(folder).mkdir()
+    Path("problem2.gm").write_text("dag A -> B -> C")
+    Path("proofs/chain.gm").write_text("dag A -> B -> C; show A _||_ C | B")
+    for right, status in ("p(c | b)", 0), ("p(c | a)", 1):
+        Path("submissions/one.tex").write_text(f"$$p(c | a, b) = {right}$$")
+        Path("notes.tex").write_text(f"% gm: dag A -> B -> C; show\n$$p(c | a, b) = {right}$$")
+        assert main(shlex.split(command)) == status
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
 def test_links_lead_somewhere(page):
     targets = re.findall(r"\]\((?!http)([\w./-]+)[)#]", page.read_text(encoding="utf-8"))

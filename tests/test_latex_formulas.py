@@ -16,6 +16,7 @@ real a0, eta, mu, s, u
 let L = sum[z] eta q(z) log q(z)
 let alpha_i(w_i) = p(w_{1:i})
 let m[i, j](w_j) = p(w_i | w_j)
+let M = p(c')
 """
 MACROS = r"""
 \newcommand{\E}[2][]{\mathbb{E}_{#1}\left[#2\right]}
@@ -76,7 +77,8 @@ p(\mathbf w) p(w_t | w_{\setminus t}) p(w_{1..t}) p(w^{(t)})  →  p(w_{1:4}) p(
 \sum_{i=1}^t \sum_{j \neq i} p(w_i | w_j)  →  sum[i = 1..2] p(w_i | w_{3 - i})
 \prod_i p(w_i) + \sum_{1 \le i \le t} p(w_i)  →  prod[i = 1..4] p(w_i) + (p(w_1) + p(w_2))
 \sum_{x' \ne x} p(x')  →  sum[x'] (1 - delta(x', x)) p(x')
-\sum_{k=1}^K P(Z = k) P(X = i | Z = k)  →  sum[z'] p(z') p(x' | z')
+\sum_{k=1}^K P(Z = k) P(X = i | Z = k)  →  sum[z''] p(z'') p(x'' | z'')
+\sum_k P(C = k) M  →  sum[c''] p(c'') p(c')
 \prod_{i=1}^t p(w_i) \prod_{i=3}^n p(w_i)  →  (prod[i = 1..2] p(w_i)) prod[i = 3..4] p(w_i)
 \log \prod_{i=1}^t p(w_i) \prod_{j=3}^n p(w_j)  →  log((prod[i = 1..2] p(w_i)) prod[i = 3..4] p(w_i))
 \prod_{i=1}^t p(w_i) \prod_{j=1}^t p(w_j | w_i)  →  prod[i = 1..2] p(w_i) prod[j = 1..2] p(w_j | w_i)

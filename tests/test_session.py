@@ -129,6 +129,17 @@ def test_factor_graphs():
         assert not model.check(sp.Eq(P(a, given=b), Factor("f", a, b)))
 
 
+def test_a_factor_graph_whose_factors_are_objects_as_in_pgmpy():
+    class Potential:
+        def scope(self):
+            raise AssertionError("only the graph is read")
+
+    left, right = Potential(), Potential()
+    model = gm.FactorGraph(nx.Graph([("A", left), (left, "B"), ("B", right), (right, "C")]))
+    assert model.check("p(a, b, c) propto f_1(a, b) f_2(b, c)").status == "proved"
+    assert model.independent("A", "C").status == "refuted"
+
+
 def test_states_and_declarations():
     model = gm.Unconstrained("AB", states={"A": 2}).declare("dist q(A)").declare("function f(A) >= 0")
     assert model.check(sp.Eq(sp.Sum(P(a, given=b), (a, 0, 1)), 1))

@@ -166,7 +166,7 @@ def _primed(meant: Iterable[Thing], node: Node, scope: Scope) -> list[Argument]:
             raise InputError(
                 f"{thing.name!r} is a real number, not a value of a variable; write the variable's own name"
             )
-        elif isinstance(thing, Value) and not str(thing.tag).strip("'"):
+        elif isinstance(thing, Value) and thing.tag not in scope.symbols.values and isinstance(thing.tag, str):
             found.append(Value(thing.variable, f"{thing.tag}{node.primes}"))
         elif type(thing) is int or isinstance(thing, Value):
             if node.primes:

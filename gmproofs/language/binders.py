@@ -66,7 +66,7 @@ def _over_values(reader: Reader, node: Node, bound: Sequence[Node], rest: Sequen
     values, start = values_of(names, scope), len(reader.leading)
     body = _clauses(reader, node, rest, scope)
     reader.leading[start:] = [value for value in reader.leading[start:] if value not in values]
-    return bound_over(f.Sum if node.kind == "sum" else f.Product, values, scope, body) if values else body
+    return bound_over(f.Sum if node.kind == "sum" else f.Product, values, body) if values else body
 
 
 def _integral(reader: Reader, node: Node, clauses: Sequence[Node], scope: Scope) -> Formula:
@@ -106,7 +106,7 @@ def _binds_values(clause: Node, scope: Scope) -> bool:
 
 
 def _with_letter(name: Node, body: Node, scope: Scope) -> Scope:
-    """In `sum[k] p(Z = k)`, an undeclared `k` is a value of Z."""
+    """In `sum[k] p(Z = k)`, an undeclared `k` is a value of Z. It keeps that name until its sum is complete."""
     if (
         not name.is_word
         or "_" in name.text
@@ -117,7 +117,5 @@ def _with_letter(name: Node, body: Node, scope: Scope) -> Scope:
     for node in body.walk():
         if node.kind == "chain" and node.parts[1].parts[0].is_word and node.parts[1].parts[0].text == name.text:
             for variable in whole_variables(node.parts[:1], scope)[:1]:
-                taken = [value for value in scope.local.values() if isinstance(value, Value)]
-                primes = "'" * (scope.context.most_primes + 1) * (1 + len(taken))  # with room for k', k'' and so on
-                return scope.inside(scope.local | {name.text: Value(variable, primes)})
+                return scope.inside(scope.local | {name.text: Value(variable, name.text)})
     return scope

@@ -35,7 +35,7 @@ def entropy(reader: Reader, letter: str, under: Sequence[Node], node: Node, scop
             return f.Entropy(distribution_variables(whole, scope), distribution=whole)
         if (argument.kind == "call" and not graph_function(argument, scope)) or _bare_macro(argument, scope):
             weight, values = _weight(reader, argument, scope)
-            return f.negative(bound_over(f.Expectation, values, scope, f.Call("log", weight), weight))
+            return f.negative(bound_over(f.Expectation, values, f.Call("log", weight), weight))
     refuse_arithmetic(node, scope)
     groups = [tuple(dict.fromkeys(whole_variables(group.parts, scope))) for group in node.parts[1:]]
     require_covered(name, chain(*groups), scope)
@@ -59,7 +59,7 @@ def expectation(reader: Reader, under: Sequence[Node], node: Node, scope: Scope)
         weight: Formula = f.Probability(values, given, done, name)
         if not f.is_one_each(values):
             raise InputError("this averages over two values of one variable; write the sums out, as in sum[x, x']")
-        return f.Expectation(values, body, weight) if values or given or done else body
+        return bound_over(f.Expectation, values, body, weight) if values or given or done else body
     if under[-1].kind == "~":
         values = values_of([*under[:-1], under[-1].parts[0]], scope)
         name = _distribution_named(under[-1].parts[1], scope)
@@ -69,7 +69,7 @@ def expectation(reader: Reader, under: Sequence[Node], node: Node, scope: Scope)
         weight, values = _weight(reader, under[0], scope)
     else:
         raise InputError("the subscript of E is one distribution; write E_{q(x, z)}[...]")
-    return bound_over(f.Expectation, values, scope, body, weight)
+    return bound_over(f.Expectation, values, body, weight)
 
 
 def divergence(reader: Reader, node: Node, scope: Scope, values: Values | None = None) -> Formula:
@@ -78,11 +78,11 @@ def divergence(reader: Reader, node: Node, scope: Scope, values: Values | None =
     first, second = node.arguments
     body, values = _weight(reader, first, scope) if values is None else (reader.apart(first, scope).formula, values)
     if not (_distribution_named(second, scope) or _bare_macro(second, scope)):
-        return bound_over(f.Divergence, values, scope, body, reader.apart(second, scope).formula)
+        return bound_over(f.Divergence, values, body, reader.apart(second, scope).formula)
     reference, others = _weight(reader, second, scope)
     if set(others) != set(values):
         raise second.error("the two sides have different variables; write their arguments, as in p(z | x)")
-    return bound_over(f.Divergence, values, scope, body, reference)
+    return bound_over(f.Divergence, values, body, reference)
 
 
 def _under(subscripts: Sequence[Node], scope: Scope) -> str | None:

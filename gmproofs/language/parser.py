@@ -312,7 +312,11 @@ class Parser(Cursor):
     def _prefix_call(self, function: Node) -> Node:
         start = self.token
         if start.kind in BRACKETS:
-            return self._call_of(function, _unbraced(self._group()))
+            argument = _unbraced(self._group())
+            if (function.text, start.kind, self.token.kind) == ("sqrt", "[", "{"):
+                inverse = Node("product", start, (Node("number", start, text="1"), argument), "*/")
+                return Node("power", function.token, (_unbraced(self._group()), inverse))  # \sqrt[3]{x}
+            return self._call_of(function, argument)
         self.descend()
         argument = self._factor()
         after = self.token

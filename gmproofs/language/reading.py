@@ -94,13 +94,13 @@ def require_covered(distribution: str, variables: Iterable[str], scope: Scope) -
         raise InputError(f"{distribution!r} is no distribution of {quoted(min(outside))}; add it to the `dist` line")
 
 
-def bound_over(binder: Callable[..., Formula], values: Values, scope: Scope, *parts: Formula) -> Formula:
-    """A name from `values` is bound as a fresh value, since elsewhere it is one fixed state."""
+def bound_over(binder: Callable[..., Formula], values: Values, *parts: Formula) -> Formula:
+    """A letter, or a name from `values`, is bound as a fresh value: elsewhere it means something else."""
     renamed: dict[Value, Value] = {}
     for value in values:
         if isinstance(value.tag, int):
             raise InputError("a state cannot be summed over; write sum[x]")
-        if value.tag in scope.symbols.values:
+        if value.tag.strip("'"):
             taken = {*values, *renamed.values()}.union(*(part.free for part in parts))
             renamed[value] = fresh_value(value.variable, taken)
     bound = tuple(renamed.get(value, value) for value in values)

@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import count, groupby
+from itertools import count
 from typing import Any
 
 from gmproofs import limits
@@ -85,12 +85,6 @@ class Context:
     @cached_property
     def _words(self) -> set[str]:
         return {token.text.upper() for line in self._lines for token in line.tokens}
-
-    @cached_property
-    def most_primes(self) -> int:
-        """The longest run of primes that the theorem writes."""
-        runs = (run for line in self._lines for run in groupby(token.kind for token in line.tokens))
-        return max((len(list(run)) for kind, run in runs if kind == "'"), default=0)
 
     def stem(self, site: Node) -> str:
         """A prefix for the nodes of one family given by size, so that nothing in the theorem names them."""

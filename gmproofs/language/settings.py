@@ -43,7 +43,7 @@ def declare_setting(lines: Lines, scope: Scope, default_states: int | None) -> S
     positive, assumptions = False, list[Claim]()
     for item, inner in items_of(lines.get("assume", ()), scope):
         for part in item.conjuncts():
-            if _says_positive(part):
+            if _says_positive(part, inner):
                 positive = True
             elif (assumed := claim(part, inner)) != Fact(True):
                 assumptions += assumed.claims if isinstance(assumed, And) else (assumed,)
@@ -69,11 +69,15 @@ def symbols_of(setting: Setting) -> Symbols:
     return symbols
 
 
-def _says_positive(node: Node) -> bool:
+def _says_positive(node: Node, scope: Scope) -> bool:
+    """`positive` or `p > 0`, unless the theorem has a meaning of its own for that name."""
     if node.kind == "chain" and len(node.parts) == 2:
         subject, step = node.parts
-        return subject.is_word and (subject.text, step.text, step.parts[0].text) == ("p", ">", "0")
-    return node.is_word and node.text.lower() == "positive"
+        if not subject.is_word or (subject.text, step.text, step.parts[0].text) != ("p", ">", "0"):
+            return False
+        is_declared = "p" in scope.symbols.reals or "p" in scope.symbols.values or scope.get("p") is not None
+        return not is_declared and scope.model.variables.find("p") not in scope.symbols.states
+    return node.is_word and node.text.lower() == "positive" and scope.get(node.text) is None
 
 
 def _states(lines: Sequence[Declaration], scope: Scope, default: int | None) -> dict[str, int]:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import partial
+from math import inf, prod
 
 from gmproofs.algebra import formulas as f
 from gmproofs.algebra.claims import Claim, Relation, has_do, is_equation, is_inequality, variables_in
@@ -33,6 +34,7 @@ from gmproofs.search.rewriting import assumed_rules, shortening_rules, unfolding
 _REWRITING_ROUNDS = 5
 _MOST_INDEPENDENCES = 12
 _LARGE_MODEL = 12
+_FEW_CELLS, _MANY_CELLS = 32, 256
 
 
 @dataclass
@@ -67,11 +69,8 @@ class Relations:
             yield partial(self._by_certificate, claim)
             if self._has_fixed_states(claim):
                 yield partial(_by_states, setting, claim, partial(self._by_certificate, unroll=True))
-        if is_equation(claim):
-            if setting.states.keys() >= set(variables_in(claim)):
-                yield partial(by_expansion, setting, claim)
-            if any(map(is_inequality, setting.assumptions)):
-                yield partial(self._by_both_bounds, claim)
+        if is_equation(claim) and any(map(is_inequality, setting.assumptions)):
+            yield partial(self._by_both_bounds, claim)
 
     def _from_the_model(self, claim: Relation) -> Iterator[Attempt]:
         setting = self.given.setting
@@ -83,12 +82,7 @@ class Relations:
             yield partial(by_normal_form, setting, claim)
         # Writing out states is the slow way, so a quick search for a counterexample comes first.
         if (self.thorough or isinstance(setting.model, Tabulated)) and self._has_fixed_states(claim):
-            named = {
-                variable: setting.states[variable] for variable in _with_named_states(claim) & setting.states.keys()
-            }
-            if named and named != setting.states and not isinstance(setting.model, Tabulated):
-                yield partial(_by_named_states, setting, named, claim)
-            yield partial(_by_states, setting, claim, partial(by_normal_form, setting, unroll=True))
+            yield from _written_out(setting, claim)
         yield partial(by_evaluation, setting, claim)
 
     def _has_fixed_states(self, claim: Relation) -> bool:
@@ -104,7 +98,8 @@ class Relations:
 
     def _by_entropies(self, claim: Relation) -> Proof | None:
         setting = self.given.setting
-        if "=" not in claim.operator or not (coefficients := entropy_form(setting, claim.gap)):
+        is_entropic = "=" in claim.operator and f.has_log(claim.gap) and not has_do(claim)
+        if not (is_entropic and (coefficients := entropy_form(setting, claim.gap))):
             return None
         if not requirements(setting, claim.gap):
             return self.implications().prove_entropy_relation(claim)
@@ -139,6 +134,22 @@ class Relations:
         if f.has_log(claim.gap):
             premises += [restated(proof, "information") for proof in independences]
         return find_certificate(self.given.setting, claim, premises, unroll)
+
+
+def _written_out(setting: Setting, claim: Relation) -> Iterator[Attempt]:
+    """The normal form explains more. Expansion is up to 500 times as fast, on large tables and with a normalizer."""
+    model, states = setting.model, setting.states
+    attempts: list[Attempt] = [partial(_by_states, setting, claim, partial(by_normal_form, setting, unroll=True))]
+    named = {variable: states[variable] for variable in _with_named_states(claim) & states.keys()}
+    if named and named != states and not isinstance(model, Tabulated):
+        attempts.insert(0, partial(_by_named_states, setting, named, claim))
+    if is_equation(claim) and not f.has_log(claim.gap) and states.keys() >= set(variables_in(claim)):
+        cells = prod(states.get(variable, inf) for variable in model.variables[:_LARGE_MODEL])
+        goes_first = len(model.variables) <= _LARGE_MODEL and (bool(model.factors) or cells > _FEW_CELLS)
+        attempts.insert(
+            0 if goes_first and cells <= _MANY_CELLS else len(attempts), partial(by_expansion, setting, claim)
+        )
+    return iter(attempts)
 
 
 def _by_states(setting: Setting, claim: Relation, prove: Callable[[Relation], Proof | None]) -> Proof | None:

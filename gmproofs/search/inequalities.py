@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
-from itertools import combinations, islice, product
+from itertools import combinations, islice, permutations, product
 
 from gmproofs.algebra import formulas as f
 from gmproofs.algebra.atoms import Atom, Polynomial, relabel
@@ -20,6 +20,7 @@ from gmproofs.search.terms import Term, opened_term
 
 _MOST_VARIABLES = 5
 _MOST_CELLS = 256
+_HALF = Fraction(1, 2)
 
 
 def whole_claim_parts(forms: NormalForm, claim: Relation, target: Polynomial) -> Iterator[Part]:
@@ -30,7 +31,9 @@ def whole_claim_parts(forms: NormalForm, claim: Relation, target: Polynomial) ->
             yield from _by_shape(part)
     terms = [opened_term(forms, claim, monomial) for monomial in islice(target, 40)]
     yield from _rearranged_gibbs(forms, terms, target)
+    yield from _gibbs_between_terms(forms, terms)
     yield from _tangents(forms, terms)
+    yield from _between_squares(parts)
     variables = f.variables_of(claim.gap)
     names = f.distributions_of(claim.gap)
     scopes = {n: [v for v in variables if v in forms.setting.distributions.get(n, variables)] for n in names}
@@ -62,6 +65,16 @@ def _by_shape(formula: Formula) -> Iterator[Part]:
             for kept in selections(factors):
                 for dropped in (x for x in factors if isinstance(x, Probability) and x not in kept):
                     yield Part(f.Mul((*kept, f.difference(f.ONE, dropped))))
+
+
+def _between_squares(parts: Sequence[Formula]) -> Iterator[Part]:
+    """Two mean squared errors differ by the mean square of their difference, if one is the least."""
+    means = (part for part in parts if isinstance(part, f.Expectation))
+    squares = [
+        (mean, mean.body.base) for mean in means if isinstance(mean.body, f.Power) and mean.body.exponent == f.TWO
+    ]
+    for (mean, one), (_, other) in permutations(squares[:_MOST_VARIABLES], 2):
+        yield Part(f.Mul((mean.weight, f.Power(f.difference(one, other), f.TWO))), over=mean.values)
 
 
 def _informations(scopes: dict[str, list[str]]) -> Iterator[Part]:
@@ -102,6 +115,15 @@ def _rearranged_gibbs(forms: NormalForm, terms: Sequence[Term], target: Polynomi
                     yield Part(f.ONE, Gibbs(a, b), host.over)
                     yield Part(f.difference(a, b), None, host.over)
                     yield Part(f.ONE, Gibbs(a, f.Div(f.Mul((b, f.Sum(host.over, a))), f.Sum(host.over, b))), host.over)
+
+
+def _gibbs_between_terms(forms: NormalForm, terms: Sequence[Term]) -> Iterator[Part]:
+    """The weight of a logarithm, against another term that is summed over the same values."""
+    hosts = (term for term in terms if any(atom.kind == "log" for atom in term.factors))
+    for host, other in product(hosts, terms):
+        if host.over == other.over and not any(map(_is_signed, other.factors)):
+            weight = host.formula(forms, {atom: k for atom, k in host.factors.items() if not _is_signed(atom)})
+            yield Part(f.ONE, Gibbs(weight, other.formula(forms, other.factors)), host.over)
 
 
 def _is_signed(atom: Atom) -> bool:
@@ -146,6 +168,7 @@ def term_parts(forms: NormalForm, term: Term, target: Polynomial) -> Iterator[Pa
         if term.monomial in target:
             yield from _squares(forms, term, target)
             yield from _spreads(forms, term)
+            yield from _complements(forms, term)
 
 
 def _other_terms_of_a_sum(forms: NormalForm, term: Term) -> Iterator[Part]:
@@ -161,6 +184,15 @@ def _other_terms_of_a_sum(forms: NormalForm, term: Term) -> Iterator[Part]:
             moved = substitute(term.formula(forms, dict.fromkeys(atoms, 1)), primed)
             rest = term.formula(forms, {atom: k - (atom in atoms) for atom, k in term.factors.items()})
             yield Part(f.Mul((rest, *differing, moved)), over=(*term.over, *primed.values()))
+
+
+def _complements(forms: NormalForm, term: Term) -> Iterator[Part]:
+    """The term with 1 - t for one or two of its tables t."""
+    tables = [atom for atom, exponent in term.factors.items() if atom.kind == "table" and exponent >= 1]
+    for chosen in islice(selections(tables[:_MOST_VARIABLES], 2), 1, None):
+        rest = term.formula(forms, {atom: k - (atom in chosen) for atom, k in term.factors.items()})
+        complements = (f.difference(f.ONE, term.formula(forms, {atom: 1})) for atom in chosen)
+        yield Part(f.Mul((rest, *complements)), over=term.over)
 
 
 def _squares(forms: NormalForm, term: Term, target: Polynomial) -> Iterator[Part]:
@@ -185,13 +217,17 @@ def _squares(forms: NormalForm, term: Term, target: Polynomial) -> Iterator[Part
 
 
 def _spreads(forms: NormalForm, term: Term) -> Iterator[Part]:
-    """A sum of squares about its own mean, and the means of a double sum with its two values exchanged."""
+    """A sum of squares about its own mean; and arithmetic against geometric means, of two roots or of a double sum."""
     whole = term.formula(forms, term.factors)
     if term.bound and (root := {atom: k // 2 for atom, k in term.factors.items() if k >= 2}):
         weight = term.formula(forms, {atom: k - 2 * root.get(atom, 0) for atom, k in term.factors.items()})
         u = term.formula(forms, dict(root))
         mean = f.Div(f.Sum(term.over, f.Mul((weight, u))), f.Sum(term.over, weight))
         yield Part(f.Mul((weight, f.Power(f.difference(u, mean), f.TWO))), over=term.over)
+    for pair in combinations([atom for atom, k in term.factors.items() if k % 1 == _HALF][:_MOST_VARIABLES], 2):
+        weight = term.formula(forms, {atom: k - _HALF * (atom in pair) for atom, k in term.factors.items()})
+        gap = f.difference(*(term.formula(forms, {atom: _HALF}) for atom in pair))
+        yield Part(f.Mul((weight, f.Power(gap, f.TWO))), over=term.over)
     for a, b in combinations(term.over, 2):
         if a.variable == b.variable:
             roots = f.Call("sqrt", whole), f.Call("sqrt", substitute(whole, {a: b, b: a}))

@@ -18,8 +18,12 @@ _SIGNS = ("", ">= 0", "> 0")
 
 
 def random_theorem(seed, basic=False):
+    return drawn_theorem(random.Random(seed), basic)
+
+
+def drawn_theorem(rng, basic=False):
     """`basic` keeps to Bayes' rule, marginalizing, and added or dropped conditions, under a graph."""
-    maker = _Maker(random.Random(seed), basic)
+    maker = _Maker(rng, basic)
     maker.declare_model()
     if not basic:
         maker.declare_the_rest()

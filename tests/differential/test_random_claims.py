@@ -2,14 +2,14 @@
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 import gmproofs as gm
 
 from .brute_force import BruteForce
 from .fuzz import AGREED
-from .generator import random_theorem
+from .generator import drawn_theorem, random_theorem
 from .judge import confirm_counterexample, judge, tried
 from .trees import Node, Theorem, apply, binder, generic, number, probability, theorem_text
 from .worlds import random_worlds
@@ -28,6 +28,14 @@ def test_everyday_manipulations_are_decided_and_agree_with_brute_force():
 def test_verdicts_over_the_whole_language_agree_with_brute_force(seed):
     theorem = random_theorem(seed)
     assert not judge(theorem, seed, timeout=0.2).fault, theorem_text(theorem)
+
+
+@settings(max_examples=100, derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck))
+@given(st.randoms(use_true_random=False))
+def test_claims_whose_every_choice_is_hypothesis_own_agree_with_brute_force(rng):
+    """These lean to repeats and extremes, and a fault is shrunk."""
+    theorem = drawn_theorem(rng)
+    assert not judge(theorem, timeout=0.2).fault, theorem_text(theorem)
 
 
 def independence(left, right, given=""):

@@ -12,7 +12,9 @@ def with_letters_as_values(tokens: Tokens, vocabulary: Vocabulary) -> list[Token
     variables = {
         letter: found[0] for letter, found in _assigned(tokens, vocabulary).items() if len({*map(spelling, found)}) == 1
     }
-    primes_in_use = max(map(len, re.findall("'+", spelling(tokens))), default=0)
+    primes_in_use = max(map(len, re.findall("'+", spelling(tokens))), default=0) + max(
+        map(len, vocabulary.primes), default=0
+    )
     counts = Counter[str]()
     values: dict[str, list[Token]] = {}
     for letter, variable in variables.items():

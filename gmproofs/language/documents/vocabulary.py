@@ -39,6 +39,7 @@ class Vocabulary:
     reals: set[str] = field(default_factory=set)
     distributions: set[str] = field(default_factory=lambda: {"p", "P"})
     definitions: dict[str, Definition] = field(default_factory=dict)
+    primes: set[str] = field(default_factory=set)  # the runs of them in definitions
 
     def declares(self, name: str) -> bool:
         return name.lower() in self.names
@@ -76,6 +77,7 @@ class Vocabulary:
         names = [token.text for token in tokens if token.kind in ("name", "string")]
         if line.word == "let" and "=" in kinds:
             head = kinds[: kinds.index("=")]
+            self.primes.update(re.findall("'+", "".join(kinds)))
             self._define(tokens[0].text, Definition("[" in head, "(" in head, frozenset(names[1:])))
             return
         bound = self._learn_indexing(line)
