@@ -2,6 +2,7 @@
 
 import pytest
 
+from gmproofs.algebra.latex import latex
 from gmproofs.errors import InputError
 from gmproofs.language.documents import read_document
 from gmproofs.language.files import read_theorems
@@ -174,3 +175,8 @@ def test_what_is_unclear_is_refused_at_its_place(latex, cause):
     with pytest.raises(InputError, match=cause) as caught:
         read(latex)
     assert caught.value.location.source_line == r"\begin{align}" + latex
+
+
+def test_a_printed_power_of_a_derivative_reads_back():
+    (claim,) = claims_of(Source.plain("t.gm", f"{DECLARATIONS}show diff(s^2, s)^3 = u"))
+    assert read(latex(claim)) == [claim]

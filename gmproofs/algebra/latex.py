@@ -3,7 +3,7 @@
 import re
 from typing import ClassVar
 
-from gmproofs.algebra.formulas import Formula
+from gmproofs.algebra.formulas import Derivative, Formula
 from gmproofs.algebra.models import Setting
 from gmproofs.algebra.printing import Binding, Printable, Writer
 
@@ -86,6 +86,11 @@ class _LatexWriter(Writer):
 
     def quotient(self, numerator: Formula, denominator: Formula) -> tuple[str, Binding]:
         return rf"\frac{{{self.write(numerator)}}}{{{self.write(denominator)}}}", Binding.POWER
+
+    def operand(self, formula: Formula, least: Binding) -> str:
+        """In print, a power after a derivative's bracket would be differentiated too."""
+        written = super().operand(formula, least)
+        return self._form("()", written) if isinstance(formula, Derivative) and least == Binding.ATOM else written
 
     def exponent(self, formula: Formula) -> str:
         return self.write(formula)
