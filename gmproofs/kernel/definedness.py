@@ -1,4 +1,11 @@
-"""What must be in range for a formula to be defined, and when one such requirement gives another."""
+"""What must be in range for a formula to be defined, and when one such requirement gives another.
+
+A requirement reads: for all values in `over`, `formula` is in range or a factor in `beside` is defined and 0.
+The rules use a formula's requirements in both directions.
+
+Sufficient: if all of them hold, with `beside` None read as no excuse, then the formula is defined.
+Necessary: if the formula is defined, each holds whose `beside` is not None and whose kind is not "power".
+"""
 
 from collections.abc import Iterable, Iterator, Sequence
 from math import inf
@@ -13,6 +20,7 @@ from gmproofs.kernel.signs import sign_where_defined
 
 Risk = Literal["condition", "divisor", "log", "root", "power"]
 Excuses = tuple[Formula, ...] | None
+_Place = tuple[Formula, Excuses, bool, frozenset[Value]]  # a part, its excuses, whether it is in a log, what is bound
 
 
 class Requirement(NamedTuple):
@@ -43,9 +51,7 @@ def requirements(setting: Setting, *formulas: Formula) -> list[Requirement]:
     """Those that are always met are left out, so a formula with none is defined everywhere."""
     found: list[Requirement] = []
     seen: dict[tuple[int, int, bool, frozenset[Value]], object] = {}  # holding an object keeps its id unique
-    waiting: list[tuple[Formula, Excuses, bool, frozenset[Value]]] = [
-        (x, (), False, frozenset()) for x in formulas[::-1]
-    ]
+    waiting: list[_Place] = [(formula, (), False, frozenset()) for formula in reversed(formulas)]
     while waiting:
         formula, beside, in_log, over = entry = waiting.pop()
         if seen.setdefault((id(formula), id(beside), in_log, over), entry) is not entry:
@@ -75,6 +81,7 @@ def requirements(setting: Setting, *formulas: Formula) -> list[Requirement]:
 
 
 def _excuses(factor: Formula, factors: tuple[Formula, ...], outer: Excuses) -> Excuses:
+    """The other factors, if this one is a conditional or a logarithm and nothing further out may excuse it."""
     if len(factors) > 4 or sum(other is factor for other in factors) > 1:
         return None
     others = tuple(x for x in factors if x is not factor and not (isinstance(x, f.Number) and x.value))
@@ -145,6 +152,7 @@ def is_guaranteed(wanted: Requirement, known: Iterable[Requirement]) -> bool:
     is_signed = wanted.kind == "divisor" or all(isinstance(part, f.Probability) for part in parts)
     if is_signed and all(any(covers(other, part) for other in nonzero) for part in parts):
         return True
+    # A logarithm's range lies within all the others.
     return any(x.formula == wanted.formula and x.kind in ("log", wanted.kind) and x.kind != "power" for x in usable)
 
 
