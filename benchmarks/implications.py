@@ -1,18 +1,15 @@
-"""How many implications between independences are decided, and how fast.
+"""How many implications between independences are decided.
 
 python benchmarks/implications.py key       four variables, against ../shared/four-variables
 python benchmarks/implications.py share     random implications on 4 to 8 variables
-python benchmarks/implications.py speed     4 to 10 variables, half of them true
 """
 
 import argparse
 import random
-import statistics
-import time
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cache
-from itertools import chain, combinations, product
+from itertools import combinations, product
 from pathlib import Path
 
 from gmproofs.algebra.claims import Independent
@@ -133,21 +130,8 @@ def share(count: int) -> None:
         print(f"{size} variables, {kind}{', positive' * positive}: {decided:.1%} decided", dict(sorted(tally.items())))
 
 
-def speed(count: int) -> None:
-    for size, kind in product((4, 6, 8, 10), ("sets", "dag")):
-        generator, names = random.Random(size), variables(size)
-        times: dict[str, list[float]] = {"proved": [], "refuted": [], "unknown": []}
-        while min(len(times["proved"]), len(times["refuted"])) < count // 10:
-            question = random_question(generator, kind, names)
-            start = time.process_time()
-            result = verdict(names, question)
-            times[result].append(1000 * (time.process_time() - start))
-        median = statistics.median(times["proved"][: count // 10] + times["refuted"][: count // 10])
-        print(f"{size} variables, {kind}: median {median:.2f} ms, slowest {max(chain(*times.values())):.0f} ms")
-
-
 if __name__ == "__main__":
-    workloads = {"key": against_key, "share": share, "speed": speed}
+    workloads = {"key": against_key, "share": share}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("workload", choices=workloads)
     parser.add_argument("--count", type=int, default=500, help="scales the number of random implications")

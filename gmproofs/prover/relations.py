@@ -137,7 +137,7 @@ class Relations:
 
 
 def _written_out(setting: Setting, claim: Relation) -> Iterator[Attempt]:
-    """The normal form explains more. Expansion is up to 500 times as fast, on large tables and with a normalizer."""
+    """The normal form explains more. Expansion is far quicker on large tables, and with a normalizer."""
     model, states = setting.model, setting.states
     attempts: list[Attempt] = [partial(_by_states, setting, claim, partial(by_normal_form, setting, unroll=True))]
     named = {variable: states[variable] for variable in _with_named_states(claim) & states.keys()}

@@ -22,9 +22,10 @@ from gmproofs.kernel.forms.polynomials import evident_sign, lowered
 from gmproofs.kernel.proofs import Proof
 from gmproofs.kernel.rules.certificates import Instance, Part, by_certificate, strength_of
 from gmproofs.kernel.signs import sign_where_defined
-from gmproofs.search import inequalities
+from gmproofs.search.inequalities import whole_claim_parts
 from gmproofs.search.linear import cheapest, exact_combination
 from gmproofs.search.simplifying import lowest_terms
+from gmproofs.search.term_bounds import term_parts
 from gmproofs.search.terms import Term, opened_term
 
 _ROUNDS, _MOST_COLUMNS, _MOST_INSTANCES = 5, 1500, 64
@@ -73,7 +74,7 @@ class _Search:
     def run(self) -> Proof | None:
         """Each round matches the terms that the one before brought in."""
         if not self.is_equation:
-            self._add(inequalities.whole_claim_parts(self.forms, self.claim, self.target))
+            self._add(whole_claim_parts(self.forms, self.claim, self.target))
         visited: set[Monomial] = set()
         for round_ in range(_ROUNDS):
             reached = dict.fromkeys(m for vector in self._vectors() for m in vector) if round_ else self.target
@@ -83,7 +84,7 @@ class _Search:
                     term = opened_term(self.forms, self.claim, monomial)
                     self._add(self._premise_parts(term, constants_too=round_ == 1 or not monomial))
                     if not self.is_equation and round_ < 2:
-                        self._add(inequalities.term_parts(self.forms, term, self.target))
+                        self._add(term_parts(self.forms, term, self.target))
             if (parts := self._solve()) is not None:
                 return by_certificate(self.setting, self.claim, parts, self.forms.unroll)
         return None

@@ -24,12 +24,6 @@ def _contracted(tables, variables):
     return np.einsum(*operands, [0, *map(labels.get, variables)])
 
 
-def _added(terms):
-    """Terms that cancel give exactly 0, so that what divides by it is undefined."""
-    total, scale = sum(terms), sum(map(abs, terms))
-    return np.where(abs(total) < 1e-13 * scale, 0.0, total)
-
-
 class BruteForce:
     def __init__(self, theorem, worlds):
         self.theorem, self.worlds = theorem, worlds
@@ -138,7 +132,7 @@ class BruteForce:
                 event, given, do = groups
                 return self._mass(name, event + given, do) / self._mass(name, given, do)
             case "+" | "-":
-                return _added(inner if op == "+" else [inner[0], -inner[1]])
+                return self._added(inner if op == "+" else [inner[0], -inner[1]])
             case "*":
                 return self._product(parts, inner)
             case "/":
@@ -158,8 +152,15 @@ class BruteForce:
         result = inner[0]
         for value in groups[0]:
             terms = np.split(result + 0 * self._state(value), self.worlds.states[value[0]], self.axes[value])
-            result = _added(terms) if op == "sum" else self._product(parts * len(terms), terms)
+            result = self._added(terms) if op == "sum" else self._product(parts * len(terms), terms)
         return result
+
+    def _added(self, terms):
+        """Terms that cancel give exactly 0, so what divides by it is undefined. Near that, few digits are left."""
+        total, scale = sum(terms), sum(map(abs, terms))
+        total = np.where(abs(total) < 1e-13 * scale, 0.0, total)
+        self._distrust((total != 0) & (abs(total) < 1e-7 * scale))
+        return total
 
     def _product(self, factors, values):
         """A factor 0 makes it 0 beside an undefined conditional probability or logarithm."""
@@ -170,7 +171,10 @@ class BruteForce:
         return np.where(has_zero & reduce(np.logical_and, map(self._yields_to_zero, factors)), 0.0, product)
 
     def _yields_to_zero(self, factor):
-        """Brackets and a defined divisor leave the factors of a product beside each other."""
+        """Brackets, `prod` and a defined divisor leave the factors of a product beside each other."""
+        if factor.op == "prod":
+            axes = tuple(self.axes[value] for value in factor.groups[0])
+            return self._yields_to_zero(factor.parts[0]).all(axes, keepdims=True)
         if factor.op == "*":
             return reduce(np.logical_and, map(self._yields_to_zero, factor.parts))
         if factor.op == "/":
