@@ -15,6 +15,7 @@ MAY_IMPORT = {
     "kernel": {"algebra"},
     "search": {"algebra", "graphs", "kernel"},
     "symbolic": {"algebra", "kernel"},
+    "outcomes.py": {"algebra", "kernel"},
     "prover": {"algebra", "graphs", "kernel", "outcomes", "search", "symbolic"},
     "report": {"algebra", "graphs", "kernel", "outcomes"},
 }
