@@ -2,25 +2,22 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
-from fractions import Fraction
 from functools import lru_cache
 from math import prod
 
 from gmproofs.algebra.claims import Claim, Factorizes, Independent, Relation, is_equation
-from gmproofs.algebra.formulas import Formula, Probability, generic_values, has_log
+from gmproofs.algebra.formulas import Probability, generic_values
 from gmproofs.algebra.models import Model, Setting, Tabulated
 from gmproofs.algebra.printing import text
 from gmproofs.algebra.readback import read_back
 from gmproofs.errors import InternalError, OutOfReach
-from gmproofs.kernel.evaluator.expansion import Expansion, Ratio
-from gmproofs.kernel.evaluator.numbers import Undefined, as_fraction, prime_powers
+from gmproofs.kernel.evaluator.expansion import Expansion
 from gmproofs.kernel.proofs import Proof
 from gmproofs.kernel.rules.identities import Rewriting
 from gmproofs.outcomes import walk
 
 # Of the joint table. An independence is cheap, being read off two products of tables.
 _MOST_CELLS = {Independent: 81, Relation: 32}
-_MOST_LOGS = 128
 States = tuple[tuple[str, int], ...]
 
 
@@ -62,9 +59,8 @@ def _expands(
     """None if it has no expansion, or too large a one."""
     with suppress(OutOfReach):
         if isinstance(identity, Relation):
-            return False not in _WithLogs(Setting(model, dict(states), dict(distributions)), identity.gap).zeros(
-                identity.gap
-            )
+            setting = Setting(model, dict(states), dict(distributions))
+            return False not in Expansion(setting, [identity.gap]).zeros(identity.gap)
         return _expansion(model, states).dependent_row(identity) is None
     return None
 
@@ -73,25 +69,3 @@ def _expands(
 def _expansion(model: Model, states: States) -> Expansion:
     """The instances of a sweep share a model, and so its marginals."""
     return Expansion(Setting(model, dict(states)), [Probability(())])
-
-
-class _WithLogs(Expansion):
-    """The logarithm of an irreducible polynomial, or of a prime, is one more indeterminate."""
-
-    def __init__(self, setting: Setting, formula: Formula) -> None:
-        super().__init__(setting, [formula], spare=_MOST_LOGS * has_log(formula))
-        self._logs: dict[str, int] = {}
-
-    def _call(self, name: str, argument: Ratio | Fraction) -> Ratio | Undefined:
-        if name != "log":
-            return super()._call(name, argument)
-        if self.is_zero(argument):
-            return Undefined.ABSORBABLE
-        ratio, total = self.as_ratio(argument), self.one * 0
-        for polynomial, direction in (ratio.top, 1), (ratio.bottom, -1):
-            content, factors = polynomial.factor()
-            for part, multiplicity in [*factors, *prime_powers(as_fraction(content)).items()]:
-                if (place := self._logs.setdefault(str(part), len(self._logs))) >= _MOST_LOGS:
-                    raise OutOfReach("the expansion has too many logarithms")
-                total += self.ring.gen(len(self.parameters) + place) * (multiplicity * direction)
-        return Ratio(total, self.one)

@@ -69,8 +69,11 @@ class Relations:
             yield partial(self._by_certificate, claim)
             if self._has_fixed_states(claim):
                 yield partial(_by_states, setting, claim, partial(self._by_certificate, unroll=True))
-        if is_equation(claim) and any(map(is_inequality, setting.assumptions)):
-            yield partial(self._by_both_bounds, claim)
+        if is_equation(claim):
+            if setting.states.keys() >= set(variables_in(claim)) and not _expands_first(setting, claim):
+                yield partial(by_expansion, setting, claim)
+            if any(map(is_inequality, setting.assumptions)):
+                yield partial(self._by_both_bounds, claim)
 
     def _from_the_model(self, claim: Relation) -> Iterator[Attempt]:
         setting = self.given.setting
@@ -137,19 +140,21 @@ class Relations:
 
 
 def _written_out(setting: Setting, claim: Relation) -> Iterator[Attempt]:
+    if _expands_first(setting, claim):
+        yield partial(by_expansion, setting, claim)
+    named = {variable: setting.states[variable] for variable in _with_named_states(claim) & setting.states.keys()}
+    if named and named != setting.states and not isinstance(setting.model, Tabulated):
+        yield partial(_by_named_states, setting, named, claim)
+    yield partial(_by_states, setting, claim, partial(by_normal_form, setting, unroll=True))
+
+
+def _expands_first(setting: Setting, claim: Relation) -> bool:
     """The normal form explains more. Expansion is far quicker on large tables, and with a normalizer."""
-    model, states = setting.model, setting.states
-    attempts: list[Attempt] = [partial(_by_states, setting, claim, partial(by_normal_form, setting, unroll=True))]
-    named = {variable: states[variable] for variable in _with_named_states(claim) & states.keys()}
-    if named and named != states and not isinstance(model, Tabulated):
-        attempts.insert(0, partial(_by_named_states, setting, named, claim))
-    if is_equation(claim) and not f.has_log(claim.gap) and states.keys() >= set(variables_in(claim)):
-        cells = prod(states.get(variable, inf) for variable in model.variables[:_LARGE_MODEL])
-        goes_first = len(model.variables) <= _LARGE_MODEL and (bool(model.factors) or cells > _FEW_CELLS)
-        attempts.insert(
-            0 if goes_first and cells <= _MANY_CELLS else len(attempts), partial(by_expansion, setting, claim)
-        )
-    return iter(attempts)
+    model = setting.model
+    if not is_equation(claim) or not variables_in(claim) or f.has_log(claim.gap) or len(model.variables) > _LARGE_MODEL:
+        return False
+    cells = prod(setting.states.get(variable, inf) for variable in model.variables)
+    return cells <= _MANY_CELLS and (bool(model.factors) or cells > _FEW_CELLS)
 
 
 def _by_states(setting: Setting, claim: Relation, prove: Callable[[Relation], Proof | None]) -> Proof | None:

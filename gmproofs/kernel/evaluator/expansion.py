@@ -15,11 +15,12 @@ from gmproofs.algebra.models import Directed, Factored, Setting, Tabulated
 from gmproofs.algebra.worlds import Table
 from gmproofs.errors import OutOfReach
 from gmproofs.kernel.evaluator.elimination import Row
-from gmproofs.kernel.evaluator.numbers import Undefined
+from gmproofs.kernel.evaluator.numbers import Undefined, as_fraction, prime_powers
 from gmproofs.kernel.evaluator.semantics import Semantics
 
 _MOST_PARAMETERS = 600
 _MOST_TERM_PAIRS = 4_000_000
+_MOST_LOGS = 128
 
 
 def _require_small(left: fmpq_mpoly, right: fmpq_mpoly) -> None:
@@ -63,9 +64,12 @@ class Ratio:
 
 
 class Expansion(Semantics):
-    """Each table has one parameter for each entry, except the last of a column, which is 1 less the rest."""
+    """Each table has one parameter for each entry, except the last of a column, which is 1 less the rest.
 
-    def __init__(self, setting: Setting, formulas: Sequence[Formula], spare: int = 0) -> None:
+    The logarithm of an irreducible polynomial, or of a prime, is one more indeterminate.
+    """
+
+    def __init__(self, setting: Setting, formulas: Sequence[Formula]) -> None:
         super().__init__()
         self.setting, parts = setting, list(f.unfolded(*formulas))
         shapes = {name: list(self._shapes_of(name)) for name in sorted(f.distributions_of(*formulas))}
@@ -75,9 +79,10 @@ class Expansion(Semantics):
             raise OutOfReach("the expansion has too many parameters")
         keys: list[Any] = [(*shape, row) for shape in distinct for row in self._free_rows(*shape)]
         keys += dict.fromkeys((part, 0, ()) for part in parts if isinstance(part, f.Real | f.Constant))
-        self.ring = fmpq_mpoly_ctx.get(("g", len(keys) + spare + 1), "lex")
+        self.ring = fmpq_mpoly_ctx.get(("g", len(keys) + _MOST_LOGS * f.has_log(*formulas) + 1), "lex")
         self.parameters, self.one = dict(zip(keys, self.ring.gens(), strict=False)), self.ring.constant(1)
         self._tables = {name: [self._table(*shape) for shape in listed] for name, listed in shapes.items()}
+        self._logs: dict[str, int] = {}
 
     def zeros(self, formula: Formula) -> Iterator[bool | None]:
         """At each point, whether the formula is the rational function 0; None where it is undefined."""
@@ -150,4 +155,15 @@ class Expansion(Semantics):
         return result
 
     def _call(self, name: str, argument: Ratio | Fraction) -> Ratio | Undefined:
-        raise OutOfReach(f"{name} has no expansion")
+        if name != "log":
+            raise OutOfReach(f"{name} has no expansion")
+        if self.is_zero(argument):
+            return Undefined.ABSORBABLE
+        ratio, total = self.as_ratio(argument), self.one * 0
+        for polynomial, direction in (ratio.top, 1), (ratio.bottom, -1):
+            content, factors = polynomial.factor()
+            for part, multiplicity in [*factors, *prime_powers(as_fraction(content)).items()]:
+                if (place := self._logs.setdefault(str(part), len(self._logs))) >= _MOST_LOGS:
+                    raise OutOfReach("the expansion has too many logarithms")
+                total += self.ring.gen(len(self.parameters) + place) * (multiplicity * direction)
+        return Ratio(total, self.one)
