@@ -243,7 +243,7 @@ def _resolved(name: str, setting: models.Setting) -> Value | None:
 
 
 def _joint(model: models.Model) -> Formula:
-    weight = product_of(models.factors_of(model))
+    weight = product_of(models.joint_factors(model))
     if isinstance(model, models.Factored):
         return Div(weight, Sum(generic_values(model.variables), weight))
     return Sum(generic_values(sorted(model.hidden)), weight)

@@ -108,7 +108,7 @@ def conditional_of(family: Sequence[str]) -> Formula:
     return Probability(generic_values(family[:1]), generic_values(family[1:]))
 
 
-def factors_of(model: Model) -> list[Formula]:
+def joint_factors(model: Model) -> list[Formula]:
     """Their product is proportional to p of all the variables, hidden ones included."""
     if isinstance(model, Directed):
         return list(map(conditional_of, model.graph.families.values()))

@@ -7,7 +7,7 @@ from gmproofs.algebra import formulas as f
 from gmproofs.algebra.atoms import Atom, Event, Monomial, Polynomial
 from gmproofs.algebra.claims import Factorizes, Independent, Relation
 from gmproofs.algebra.formulas import Formula, Probability, generic_values
-from gmproofs.algebra.models import Directed, Factored, Setting, conditional_of, factors_of
+from gmproofs.algebra.models import Directed, Factored, Setting, conditional_of, joint_factors
 from gmproofs.algebra.printing import text
 from gmproofs.algebra.readback import outward_names, read_back
 from gmproofs.kernel.proofs import Proof
@@ -92,7 +92,7 @@ def _separation(
         yield Note("One side is empty, or known from the condition:", claim)
         return
     model = setting.model
-    factors = list(map(conditional_of, scopes)) if isinstance(model, Directed) else factors_of(model)
+    factors = list(map(conditional_of, scopes)) if isinstance(model, Directed) else joint_factors(model)
     mentioned = left | right | given
     yield from _leaves(setting, [*mentioned, *(scope[0] for scope in scopes)])
     with_left = {place - 2 for place in group}  # the claim's two sides come first in the kernel's list

@@ -55,7 +55,8 @@ def _closed_integral(integral: Integral, hypotheses: Hypotheses) -> Formula:
         if Constant("oo") in subformulas(term):
             raise OutOfReach("the terms of a sum under an integral are not finite")
         return Sum(body.values, term)
-    answer = _evaluated(integral, hypotheses)
+    # Probabilities outside the integral would only keep it from being found in the cache.
+    answer = _evaluated(integral, hypotheses._replace(positive=hypotheses.positive.intersection(subformulas(integral))))
     if isinstance(answer, str):
         raise OutOfReach(answer)
     return answer

@@ -1,6 +1,7 @@
 """A formula at fixed states, as a sympy expression in the entries of generic tables."""
 
 from collections.abc import Iterator, Mapping
+from functools import cache
 from itertools import product
 from math import prod
 
@@ -8,7 +9,8 @@ import sympy as sp
 from flint import fmpq_mpoly
 
 from gmproofs.algebra import formulas
-from gmproofs.algebra.formulas import Formula, Function, Notation, Value, Values, in_order, subformulas
+from gmproofs.algebra.formulas import Formula, Function, Notation, Real, Value, Values, in_order, subformulas
+from gmproofs.algebra.models import Setting
 from gmproofs.errors import OutOfReach
 from gmproofs.kernel.evaluator.expansion import Expansion
 from gmproofs.kernel.evaluator.numbers import Undefined
@@ -19,6 +21,10 @@ _MOST_POINTS = 4096
 
 
 class Expander(Writer):
+    def __init__(self, setting: Setting, symbols: Mapping[Value | Real, sp.Symbol]) -> None:
+        super().__init__(setting, symbols)
+        self._expansion_of = cache(lambda formula: Expansion(setting, [formula]))  # its points share their marginals
+
     def expansion(self, formula: Formula) -> sp.Expr:
         """One rational function for all the free values: a polynomial in each picks out its states."""
         picks: dict[sp.Expr, list[sp.Expr]] = {}
@@ -32,7 +38,7 @@ class Expander(Writer):
     def _entry(self, formula: Formula, point: Mapping[Value, int]) -> sp.Expr:
         """The kernel expands the rational parts. Logarithms and the like are kept around them."""
         if all(map(_is_rational, subformulas(formula))):
-            expansion = Expansion(self._setting, [formula])
+            expansion = self._expansion_of(formula)
             if isinstance(value := expansion.value(formula, point), Undefined):
                 raise OutOfReach("the formula is undefined at these values")
             ratio, symbols = expansion.as_ratio(value), [self._parameter(*key) for key in expansion.parameters]
